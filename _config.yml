@@ -1,0 +1,38 @@
+title: fdacens
+author: The fdacens authors
+copyright: "2027"
+bibtex_bibfiles: [nbs/references.bib]
+execute: {execute_notebooks: cache, timeout: 300, stderr_output: error}
+parse:
+  myst_enable_extensions: [amsmath, colon_fence, dollarmath]
+sphinx:
+  recursive_update: true
+  extra_extensions:
+    - sphinx.ext.autodoc
+    - sphinx.ext.autosummary
+    - sphinx.ext.viewcode
+    - numpydoc
+    - sphinx_proof
+    - sphinx_exercise
+    - sphinx.ext.mathjax
+    - sphinx-mathjax-offline
+  local_extensions: {nbdev_cells: nbs/_book, repository: nbs/_book}
+  config:
+    html_theme_options: {navbar_persistent: []}  # else two search bars
+    include_patterns: ["nbs/**"]
+    nb_execution_show_tb: true
+    bibtex_reference_style: author_year
+    autodoc_typehints: none
+    autodoc_default_options:
+      # scikit-learn generates these, with links that only its own site has.
+      exclude-members: set_fit_request, set_predict_request, set_score_request, set_transform_request
+    numpydoc_show_class_members: false
+    mathjax3_config:
+      tex:
+        macros:
+          E: '\mathbb{E}'
+          P: '\mathbb{P}'
+          R: '\mathbb{R}'
+          Var: '\operatorname{Var}'
+          Cov: '\operatorname{Cov}'
+          ind: '\mathbf{1}'

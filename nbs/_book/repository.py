@@ -1,0 +1,23 @@
+"""Add repository and Binder buttons when GitHub says where the book lives."""
+
+import os
+from typing import Any
+
+
+def add_buttons(app: Any, config: Any) -> None:
+    """Point the theme at ``GITHUB_REPOSITORY``, if that is set."""
+    name = os.environ.get("GITHUB_REPOSITORY")
+    config.html_theme_options.update(
+        repository_url=f"https://github.com/{name}" if name else "",
+        repository_branch="main",
+        use_repository_button=bool(name),
+        launch_buttons={
+            "notebook_interface": "jupyterlab",
+            "binderhub_url": "https://mybinder.org" if name else "",
+        },
+    )
+
+
+def setup(app: Any) -> None:
+    """Register the extension with Sphinx."""
+    app.connect("config-inited", add_buttons)
