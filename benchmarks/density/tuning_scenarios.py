@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import expit, ndtr
 
-from benchmarks.draws import Draw, Scenario
+from benchmarks.density.draws import Draw, Scenario
 from fdacens.core.checks import Floats
 
 EVEN = np.linspace(0, 1, 60)

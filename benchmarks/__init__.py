@@ -1,0 +1,1 @@
+"""Speed and accuracy beside the best Python and R tools."""
