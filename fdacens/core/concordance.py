@@ -15,6 +15,7 @@ import numpy as np
 from .censoring import censoring_survival
 from .checks import Bools, Floats, Ints, as_vector
 from .jit import jit
+from .layout import check_aligned, read_weights
 from .target import merge_near_ties, read_target
 
 # %% ../../nbs/core/concordance.ipynb #87e3f96c
@@ -87,16 +88,6 @@ def uno_weights(time: Floats, known: tuple[Floats, Bools]) -> Floats:
     chance = censoring_survival(*known).before(time)
     return 1 / np.where(chance > 0, chance, np.inf) ** 2
 
-
-def _one_a_subject(values: Any, name: str, n: int) -> Floats:
-    vector = as_vector(values, name)
-    if len(vector) != n:
-        raise ValueError(
-            f"{name} has {len(vector)} rows and y has {n}; pass one number "
-            "a subject."
-        )
-    return vector
-
 # %% ../../nbs/core/concordance.ipynb #ce9133c7
 def _first_weights(
     time: Floats, event: Bools, method: str, tau: Any, y_train: Any
@@ -160,11 +151,16 @@ def concordance_index(
     1.0
     """
     time, event = read_target(y, allow_negative=True, allow_no_events=True)
-    risk, weights = _one_a_subject(risk, "risk", len(time)), np.ones(len(time))
-    if sample_weight is not None:
-        weights = _one_a_subject(sample_weight, "sample_weight", len(time))
+    risks = as_vector(risk, "risk")
+    if len(risks) != len(time):
+        raise ValueError(
+            f"risk has {len(risks)} rows and y has {len(time)}; pass one "
+            "number a subject."
+        )
+    check_aligned(time, y=y, risk=risk)
+    weights = read_weights(sample_weight, len(time))
     first = weights * _first_weights(time, event, method, tau, y_train)
-    score = concordance_from(pair_sums(time, event, risk, first, weights))
+    score = concordance_from(pair_sums(time, event, risks, first, weights))
     if np.isnan(score.value):
         warnings.warn(
             f"No pair of the {len(time)} subjects is comparable, so the "

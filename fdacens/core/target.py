@@ -13,6 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .checks import Bools, Floats, as_vector
+from .layout import check_aligned
 
 # %% ../../nbs/core/target.ipynb #559b612d
 TIE = 1e-10
@@ -139,24 +140,15 @@ def make_target(
     """
     times = _read_times(time, "time", allow_negative=False)
     events = _read_events(event, event_value, times)
-    _check_paired(time, event)
+    if len(times) != len(events):
+        raise ValueError(
+            f"time has {len(times)} rows and event has {len(events)}; pass "
+            "one of each a subject."
+        )
+    check_aligned(times, time=time, event=event)
     y = np.empty(len(times), [("event", np.bool_), ("time", np.float64)])
     y["event"], y["time"] = events, times
     return y
-
-# %% ../../nbs/core/target.ipynb #611ae74b
-def _check_paired(time: Any, event: Any) -> None:
-    if len(time) != len(event):
-        raise ValueError(
-            f"time has {len(time)} rows and event has {len(event)}; "
-            "pass one of each a subject."
-        )
-    if isinstance(time, pd.Series) and isinstance(event, pd.Series):
-        if not time.index.equals(event.index):
-            raise ValueError(
-                "time and event have different indexes; align them or pass "
-                "arrays."
-            )
 
 # %% ../../nbs/core/target.ipynb #13028494
 _FIX = "pass `make_target(time=, event=)`, or numbers if nothing is censored."
