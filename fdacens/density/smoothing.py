@@ -20,7 +20,8 @@ def spline_coefficients(survival: Floats) -> Floats:
     inner = survival[:, 1:-1] + np.clip(np.diff(mass) / 6, -cap, cap)
     first, last = survival[:, 0], survival[:, -1]
     second = first - (3 * mass[:, 0] - mass[:, 1]) / 6
-    last_but_one = last + (3 * mass[:, -1] - mass[:, -2]) / 6
+    pair = np.maximum(mass[:, -1] + mass[:, -2], np.finfo(float).tiny)
+    last_but_one = last + 2 / 3 * mass[:, -1] * (mass[:, -1] / pair)
     second = np.clip(second, inner[:, 0], first)
     last_but_one = np.clip(last_but_one, last, inner[:, -1])
     return np.column_stack([first, second, inner, last_but_one, last])
