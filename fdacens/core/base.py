@@ -53,7 +53,7 @@ class CurveEstimator(BaseEstimator):
     def _remember(self, layout: Layout) -> None:
         self.layout_ = layout
         self.n_features_in_ = layout.header.width
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if layout.header.names:
             self.feature_names_in_ = np.array(layout.header.names, object)
 

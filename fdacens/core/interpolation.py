@@ -119,7 +119,8 @@ def default_grid(curves: Ragged, name: str, *ends: float) -> Floats:
     if len(times) <= SCHEDULE * attended and apart:
         return times
     steps = np.clip(2 * (attended - 1), MIN_STEPS, MAX_STEPS)
-    return np.linspace(*times[[0, -1]], 2 ** int(np.ceil(np.log2(steps))) + 1)
+    points: int = 2 ** int(np.ceil(np.log2(steps))) + 1
+    return np.linspace(float(times[0]), float(times[-1]), points)
 
 
 def holds_ends(ends: Any, otherwise: str) -> bool:

@@ -24,7 +24,7 @@ from fdacens.core.tables import (
 def _are_pairs(X: Any) -> bool:
     if not (isinstance(X, list | tuple) or getattr(X, "ndim", 0) == 1):
         return False
-    first = next(iter(X), None)
+    first: Any = next(iter(X), None)
     is_pair = isinstance(first, list | tuple | np.ndarray) and len(first) == 2
     return is_pair and np.ndim(first[0]) == 1
 
@@ -85,6 +85,6 @@ def read_irregular(X: Any, grid: Any = None) -> Ragged | None:
             f"Row {subject[bad][0]} of X has an infinite value, or a time "
             "that is infinite or NaN; correct or drop that measurement."
         )
-    subject, t, x = (v[~np.isnan(x)] for v in (subject, t, x))
-    order = visit_order(subject, t)
+    seen = np.flatnonzero(~np.isnan(x))
+    order = seen[visit_order(subject[seen], t[seen])]
     return gather(subject[order], t[order], x[order], len(counts))

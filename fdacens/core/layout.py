@@ -64,8 +64,8 @@ class Layout:
 
     def match(self, X: Any, *, owner: str = "the model") -> NDArray[Any]:
         """Return the numbers of a new table, without checking its cells."""
-        grid = self.curves[0].grid if self.curves else None
-        table, own_grid = unwrap(X, grid)
+        grids = (c.grid[np.argsort(c.columns)] for c in self.curves)
+        table, own_grid = unwrap(X, next(grids, None))
         header = Header(table.shape[1], column_names(table))
         match_header(self.header, header, owner)
         if own_grid is not None:
@@ -216,7 +216,8 @@ def find_layout(
     if own_grid is not None:
         match_grid(placed, own_grid)
     rest = np.ones(header.width, dtype=bool)
-    for columns in [*found.values(), *special.values()]:
+    rest[list(special.values())] = False
+    for columns in found.values():
         rest[columns] = False
     lone = {header.name(j): j for j in np.flatnonzero(rest).tolist()}
     layout = Layout(header, placed, lone, special)

@@ -109,7 +109,7 @@ def _recorded(
 def _changes(known: Records, codes: Ints) -> Ints:
     """Return the subjects who have more than one value."""
     differ = (np.diff(codes) != 0) & (np.diff(known.subject) == 0)
-    return known.subject[1:][differ]
+    return known.subject[np.flatnonzero(differ)]
 
 
 def _one_each(known: Records, column: pd.Series[Any]) -> pd.Series[Any]:

@@ -131,6 +131,15 @@ def _names_out(layout: Layout, targets: Targets, names_in: Any) -> Any:
     return names
 
 # %% ../../nbs/core/resampling.ipynb #b54f903f
+def _check_width(grid: Any, width: int) -> None:
+    if np.ndim(grid) == 1 and len(grid) != width:
+        raise ValueError(
+            f"grid has {len(grid)} points and X has {width} columns; say "
+            "where the columns lie in `input_grid=`, or which are not part "
+            "of the curve in `scalars=`."
+        )
+
+# %% ../../nbs/core/resampling.ipynb #a98057ab
 class CurveResampler(TransformerMixin, CurveEstimator):
     """Fill gaps in curves, or put irregular curves on one grid.
 
@@ -198,11 +207,13 @@ class CurveResampler(TransformerMixin, CurveEstimator):
             "n_features_in_",
             "feature_names_in_",
         ):
-            vars(self).pop(name, None)
+            self.__dict__.pop(name, None)
         curves = read_irregular(X, self.grid)
         if curves is None:
             return self._resample_table(self._fit_layout(X))
         grid = grids_by_name(self.grid, ["curve"])["curve"]
+        if grid is None and hasattr(X, "data_matrix"):
+            grid = X.grid_points[0]
         grid = default_grid(curves, "X") if grid is None else grid
         self.grids_ = {"curve": check_grid(grid)}
         return self._resample_irregular(curves)
@@ -236,6 +247,8 @@ class CurveResampler(TransformerMixin, CurveEstimator):
     def _fit_layout(self, X: Any) -> NDArray[Any]:
         table = unwrap(X)[0]
         in_place = self.input_grid is None and column_names(table) is None
+        if in_place and self.curves is None and self.scalars is None:
+            _check_width(self.grid, table.shape[1])
         layout, values = find_layout(
             table,
             curves=self.curves,

@@ -8,7 +8,7 @@ __all__ = ['BASIS_POINTS', 'REAL', 'is_functional', 'check_functional', 'sample_
 
 # %% ../../nbs/core/tables.ipynb #4513bf28
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -91,7 +91,7 @@ def column_names(X: Any) -> tuple[str, ...] | None:
     """Return the names of an unwrapped table, or None if it has none."""
     if not isinstance(X, pd.DataFrame):
         return None
-    labels = X.columns.tolist()
+    labels: list[Any] = X.columns.tolist()
     if X.columns.dtype.kind == "i" and labels == list(range(len(labels))):
         return None
     names = tuple(map(str, labels))
@@ -145,6 +145,7 @@ def unwrap(X: Any, grid: Any = None) -> tuple[Any, Floats | None]:
     """
     if isinstance(X, pd.Series) and is_functional(X.array):
         X = X.array
+    table: Any
     if is_functional(X):
         table, own_grid = sample_functional(X, grid)
     else:
@@ -182,7 +183,7 @@ def as_matrix(table: Any, groups: int | None = None) -> NDArray[Any]:
     """Return the real numbers in an unwrapped table; NaN where missing."""
     if not isinstance(table, pd.DataFrame):
         if table.dtype.kind in REAL:
-            return np.asanyarray(table)
+            return cast(NDArray[Any], table)
         table = pd.DataFrame(table)
     dtypes = set(table.dtypes)
     if groups is None and all(dtype.kind in REAL for dtype in dtypes):
