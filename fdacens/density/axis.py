@@ -58,7 +58,7 @@ TRIM, POINTS = 0.02, 64
 def _bulk(ordered: Floats) -> Floats:
     """Summarise sorted values by order statistics, without the extremes."""
     n = len(ordered)
-    dropped = min(ceil(TRIM * n), (n - 1) // 3)
+    dropped = min(ceil(TRIM * n), n // 8)
     ranks = np.linspace(dropped, n - 1 - dropped, POINTS)
     return ordered[ranks.round().astype(np.intp)]
 

@@ -275,8 +275,9 @@ class Distributions:
         ax, n = axes_or_new(ax), len(self)
         drawn = self[np.linspace(0, n - 1, min(n, DRAWN)).astype(int)]
         t = self.axis.to_time(np.linspace(0, self.axis.n_bins, 400))
-        crowd = {"color": "C0", "alpha": 0.25} if n > SHOWN else {}
-        lines = ax.plot(t, getattr(drawn, kind)(t).T, **crowd | style)
+        if n > SHOWN:
+            style = {"color": "C0", "alpha": 0.25} | style
+        lines = ax.plot(t, getattr(drawn, kind)(t).T, **style)
         for row in np.flatnonzero(drawn.far):
             lines[row].set_linestyle(":")
         if n > DRAWN:
