@@ -100,7 +100,6 @@ def cox(task: Task) -> Floats:
         return partial_likelihood(risk, task.time, task.event) - size
 
     size = max(fits, key=merit)
-    # Its own survival curves break down with risks as spread as Tecator's.
     return breslow(task, fits[size].predict(np.r_[train, new][:, :size]))
 
 
@@ -142,7 +141,7 @@ def boosting(task: Task) -> Floats:
         for risk in trial.staged_predict(train[held])
     ]
     model = boost(n_estimators=1 + int(np.argmax(merits))).fit(train, y)
-    return predicted(model, new, task.times)
+    return breslow(task, model.predict(np.r_[train, new]))
 
 
 def in_r(method: str, jobs: Sequence[Sequence[Floats]]) -> Timed:
@@ -170,7 +169,11 @@ def mgcv_matrices(method: str, task: Task) -> list[Floats]:
 
 
 def breslow(task: Task, predictor: Floats) -> Floats:
-    """Turn a Cox model's linear predictors into new subjects' survival."""
+    """Turn a Cox model's linear predictors into new subjects' survival.
+
+    scikit-survival's own curves break down when risks are as widely spread
+    as on Tecator, which would flatter us, so its models use this too.
+    """
     n = len(task.X)
     risk = np.exp(np.clip(predictor - np.median(predictor), -300, 300))
     knots, knot = np.unique(task.time, return_inverse=True)
