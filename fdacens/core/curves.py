@@ -100,7 +100,8 @@ def _by_iteration(
 
     def products(block: NDArray[Any]) -> Floats:
         centred: Floats = block - mean
-        return centred.T @ (centred @ trial)
+        image: Floats = centred.T @ (centred @ trial)
+        return image
 
     image = np.random.default_rng(0).normal(size=(len(mean), count + SPARE))
     for _ in range(ROUNDS):

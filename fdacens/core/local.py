@@ -40,7 +40,7 @@ class Kernel:
     def integral(self, u: Floats) -> Floats:
         """Return the area under the kernel to the left of each entry."""
         edges, areas = self._cells
-        return np.interp(u, edges, np.append(0, areas.cumsum()))
+        return np.asarray(np.interp(u, edges, np.append(0, areas.cumsum())))
 
     @property
     def deviation(self) -> float:
@@ -57,7 +57,8 @@ class _Bump:
     outer: int
 
     def __call__(self, u: Floats) -> Floats:
-        return self.height * (1 - np.abs(u) ** self.inner) ** self.outer
+        shape: Floats = (1 - np.abs(u) ** self.inner) ** self.outer
+        return self.height * shape
 
 
 def _normal(u: Floats) -> Floats:

@@ -113,7 +113,8 @@ class EuclideanSquares:
         """Return an array of shape (n_queries, n)."""
         lengths, ones = np.vecdot(queries, queries), np.ones(len(queries))
         squares = np.column_stack([-2 * queries, lengths, ones]) @ self._factor
-        return np.abs(squares, out=squares)  # rounding may give -1e-16
+        np.abs(squares, out=squares)  # rounding may give -1e-16
+        return np.asarray(squares)
 
 # %% ../../nbs/core/semimetrics.ipynb #b251fa55
 @dataclass(frozen=True)

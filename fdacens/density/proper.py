@@ -74,7 +74,8 @@ def _local_sums(
     for some in np.array_split(
         points, 1 + len(points) * len(events) // TABLE_CELLS
     ):
-        table = v[events, None] * g(some, time[events, None])
+        with np.errstate(over="ignore"):  # an infinite lag has no weight
+            table = v[events, None] * g(some, time[events, None])
         parts.append(map_blocks(block_sums, values, size=size, n_jobs=n_jobs))
     return np.hstack([part[:, :-1] for part in parts]), parts[0][:, -1] > 0
 

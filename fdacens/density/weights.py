@@ -89,7 +89,11 @@ def find_neighbours(
     `squares` is ``geometry.squares(rows)``, with infinity for any subject to
     be left out. A radius of 0 gives the rule of k neighbours.
     """
-    for count in counts.max() + MARGIN, squares.shape[1]:
+    wanted = counts.max()
+    if radii.any():
+        within = squares < (reach * radii.max()) ** 2
+        wanted = max(wanted, *map(np.count_nonzero, within))
+    for count in wanted + MARGIN, squares.shape[1]:
         index, nearest = _nearest(squares, count)
         balls, inside = _balls(nearest, counts, radii, reach, geometry.noise)
         if inside.max() < count or count >= squares.shape[1]:
