@@ -27,7 +27,7 @@ from ..core.results import Summary
 from ..core.target import read_target
 from . import proper, scan
 from .axis import fit_axis, rounding_step
-from .base import SurvivalEstimator
+from .base import SurvivalEstimator, warn_far
 from .distributions import MAX_CELLS, Distributions
 from .geometry import fit_geometry
 
@@ -107,16 +107,6 @@ def _check_output(n_rows: int, n_columns: int) -> None:
         )
 
 # %% ../../nbs/density/paper.ipynb #02a67978
-def _warn_flagged(flagged: Bools) -> None:
-    if flagged.any():
-        warnings.warn(
-            f"{flagged.sum()} of {len(flagged)} rows of X (first: row "
-            f"{flagged.argmax()}) are far from the training curves or have "
-            "too few within the radius; the nearest ones were used.",
-            stacklevel=3,
-        )
-
-# %% ../../nbs/density/paper.ipynb #a38fd548
 N_BINS = 128
 
 
@@ -277,7 +267,7 @@ class LocalLinearDensity(SurvivalEstimator):
         survival, flagged = proper.proper_survival(
             self._fit, values, self._axis, self.n_jobs
         )
-        _warn_flagged(flagged)
+        warn_far(flagged)
         return Distributions(self._axis, survival, flagged)
 
     def raw_density(self, X: Any, times: Any) -> Floats:
@@ -291,7 +281,7 @@ class LocalLinearDensity(SurvivalEstimator):
         density, flagged = proper.raw_density(
             self._fit, values, points, self.n_jobs
         )
-        _warn_flagged(flagged)
+        warn_far(flagged)
         return density if np.ndim(times) else density[:, 0]
 
     def local_weights(self, X: Any) -> Floats:
