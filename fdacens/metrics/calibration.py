@@ -72,10 +72,10 @@ class Calibration(Summary):
         ends = table["predicted"], table["low"], table["high"]
         ax.vlines(*ends, color=style["color"], linewidth=1)
         ax.set(
-            xlabel=f"predicted risk by time {self.facts['time']:.4g}",
+            xlabel=f"predicted risk by time {self.facts['time']:.5g}",
             ylabel="observed risk (Kaplan-Meier)",
         )
-        ax.legend()
+        ax.legend(loc="upper left")
         return ax
 
 # %% ../../nbs/metrics/calibration.ipynb #97446f78

@@ -1,0 +1,96 @@
+"""Calibration and coverage against SciPy and the uncensored truth."""
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from numpy.testing import assert_allclose
+from scipy import stats
+
+from fdacens import make_target, metrics
+from fdacens.metrics.averages import Outcomes, standard_error
+from fdacens.metrics.calibration import (
+    calibration_bias,
+    calibration_slope,
+    checkable,
+    coverage,
+)
+
+
+def sample(rng, n):
+    rate = np.exp(rng.normal(size=n))
+    life, end = rng.exponential([1 / rate, np.full(n, 2)])
+    y = make_target(time=np.minimum(life, end), event=life <= end)
+    return y, life, rate
+
+
+def test_groups_equal_scipy():
+    y, _, rate = sample(np.random.default_rng(0), 300)
+    curve = metrics.calibration_curve(y, np.exp(-rate), 1, n_groups=3)
+    groups = np.split(y[np.argsort(rate)], 3)
+    for group, observed in zip(groups, curve.table["observed"], strict=True):
+        data = stats.CensoredData.right_censored(
+            group["time"], ~group["event"]
+        )
+        assert_allclose(observed, stats.ecdf(data).cdf.evaluate(1))
+    drawn = curve.plot(Figure().subplots())
+    assert_allclose(drawn.lines[1].get_ydata(), curve.table["observed"])
+    assert "pointwise" in drawn.get_legend().get_texts()[0].get_text()
+
+
+@pytest.mark.parametrize("deaths", [0, 7, 20])
+def test_limits_are_wilsons_without_censoring(deaths):
+    curve = metrics.calibration_curve(np.arange(1, 21), [0.5] * 20, deaths)
+    wilson = stats.binomtest(deaths, 20).proportion_ci(method="wilson")
+    assert_allclose(curve.table[["low", "high"]], [wilson], atol=1e-12)
+
+
+def test_equal_risks_stay_together_and_short_follow_up_is_nan():
+    y = make_target(time=[1, 1, 1, 2, 9], event=[0, 0, 0, 1, 1])
+    curve = metrics.calibration_curve(y, [1, 1, 1, 0, 0], 5, n_groups=5)
+    assert_allclose(curve.table[["n", "observed"]], [[3, np.nan], [2, 0.5]])
+
+
+def test_coverage_recovers_the_uncensored_share():
+    y, life, rate = sample(np.random.default_rng(0), 40_000)
+    low, high = 0.3 / rate, 1.5 / rate
+    truth = np.mean(
+        (np.minimum(low, 2) <= life) & ((life <= high) | (high > 2))
+    )
+    estimate = metrics.interval_coverage(y, y, low, high, tau=2)
+    assert estimate == pytest.approx(truth, abs=3 * 0.5 / 200)
+
+
+def test_an_end_that_is_not_reached():
+    y = make_target(time=[1, 2, 3, 4], event=[1, 1, 1, 0])
+    covered = metrics.interval_coverage(y, y, [2] * 4, [np.inf] * 4)
+    assert covered == 0.75
+
+
+def test_standard_errors_match_the_spread_of_many_samples():
+    rng, runs, rows = np.random.default_rng(0), 300, []
+    for _ in range(runs):
+        y, _, rate = sample(rng, 400)
+        outcomes, risk = Outcomes(y["time"], y["event"]), 1 - np.exp(-rate)
+        scores = (
+            calibration_bias(outcomes, risk, 1),
+            calibration_slope(outcomes, risk, 1),
+            coverage(outcomes, *checkable(0.1 / rate, 2 / rate, 3)),
+        )
+        rows.append([(s.value, standard_error(s)) for s in scores])
+    values, errors = np.transpose(rows)
+    ratio = values.std(axis=1) / errors.mean(axis=1)
+    assert_allclose(ratio, 1, atol=3 / np.sqrt(2 * runs))
+
+
+def test_bad_input():
+    y = make_target(time=[1, 2], event=[1, 0])
+    with pytest.raises(ValueError, match="low is above high.*row 1"):
+        metrics.interval_coverage(y, y, [0, 3], [1, 2])
+    with pytest.raises(ValueError, match="all 2 subjects"):
+        metrics.interval_coverage(y, y, [0], [1])
+    with pytest.raises(ValueError, match="tau holds 5"):
+        metrics.interval_coverage(y, y, [0, 0], [1, 2], tau=5)
+    with pytest.raises(ValueError, match="time holds 2 numbers"):
+        metrics.calibration_curve(y, [0.5, 0.5], [1, 1.5])
+    with pytest.raises(ValueError, match="n_groups is 0"):
+        metrics.calibration_curve(y, [0.5, 0.5], 1, n_groups=0)
