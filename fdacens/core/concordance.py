@@ -86,7 +86,7 @@ def concordance_from(sums: Floats) -> Score:
 def uno_weights(time: Floats, known: tuple[Floats, Bools]) -> Floats:
     """Return 1 / P(C >= time)^2, with C's law taken from `known`."""
     chance = censoring_survival(*known).before(time)
-    return 1 / np.where(chance > 0, chance, np.inf) ** 2
+    return np.asarray(np.where(chance > 0, chance, np.inf) ** -2)
 
 # %% ../../nbs/core/concordance.ipynb #ce9133c7
 def _first_weights(
@@ -97,7 +97,7 @@ def _first_weights(
     tau = np.inf if tau is None else tau
     if not isinstance(tau, numbers.Real) or np.isnan(float(tau)):
         raise ValueError(f"tau is {tau!r}; pass a time, or None.")
-    early = 1.0 * (time < float(tau))
+    early: Floats = np.where(time < float(tau), 1.0, 0.0)
     if method == "harrell":
         if y_train is not None:
             raise ValueError("y_train sets Uno's weights; pass method='uno'.")

@@ -106,7 +106,7 @@ def _read_events(event: Any, event_value: Any, time: Floats) -> Bools:
             f"event_value is {event_value!r}, but {found}; pass the code "
             f"that marks the event.{hint}"
         )
-    return np.array([code in wanted for code in codes], bool)[position]
+    return np.isin(position, [k for k, c in enumerate(codes) if c in wanted])
 
 # %% ../../nbs/core/target.ipynb #01747a44
 def make_target(

@@ -58,13 +58,17 @@ def _brier(test: _Test, survival: Floats, t: float) -> Score:
     errors = (test.outcomes.time > t) - survival
     return test.outcomes.mean(errors**2, t)
 
-
-def _log_score(test: _Test, laws: HeldOut) -> Score:
+# %% ../../nbs/metrics/evaluation.ipynb #c7078c2d
+def _log_score(test: _Test, held: HeldOut) -> Score:
     time, event = test.outcomes.time, test.outcomes.event
-    cuts = default_cuts(time, event)
-    losses = partial(log_losses, with_origin(cuts, time))
     known_until = np.where(event, time, test.rounding.after(time))
-    return plain_mean(map_blocks(losses, laws.sf(cuts), known_until, event))
+    losses = np.empty(len(time))
+    for laws, rows in zip(held.laws, held.rows, strict=True):
+        cuts = default_cuts(np.delete(time, rows), np.delete(event, rows))
+        cost = partial(log_losses, with_origin(cuts, time))
+        seen = known_until[rows], event[rows]
+        losses[rows] = map_blocks(cost, laws.sf(cuts), *seen)
+    return plain_mean(losses)
 
 # %% ../../nbs/metrics/evaluation.ipynb #2081d67b
 def _concordances(test: _Test, laws: HeldOut) -> dict[str, Score]:
@@ -75,8 +79,9 @@ def _concordances(test: _Test, laws: HeldOut) -> dict[str, Score]:
     for name, first in {"harrell": ones, "uno": uno}.items():
         sums = np.empty((2, len(time)))
         for rows in laws.rows:
-            columns = (v[rows] for v in (time, event, risk, first, ones))
-            sums[:, rows] = pair_sums(*columns)
+            sums[:, rows] = pair_sums(
+                time[rows], event[rows], risk[rows], first[rows], ones[rows]
+            )
         scores[name] = concordance_from(sums)
     return scores
 
@@ -130,8 +135,8 @@ def _table(scores: dict[str, dict[str, Score]], units: Ints) -> pd.DataFrame:
     }
     if np.isnan([rows["harrell"]["model"], rows["uno"]["model"]]).any():
         warnings.warn(
-            "No fold holds a comparable pair, so a concordance is NaN; pass "
-            "fewer folds.",
+            "No fold holds a comparable pair, so a concordance is NaN; it "
+            "needs larger folds, or more distinct times.",
             stacklevel=3,
         )
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("score")
@@ -197,7 +202,8 @@ def evaluate(
     -------
     Evaluation
         Print it; or use `to_frame`, `plot`, `plot_calibration`, and the
-        out-of-fold `predictions`. For what its standard errors mean, see
+        out-of-fold `predictions`. The standard error of a difference between
+        close models can be 30% too small, so ask for three of them; see
         :prf:ref:`evaluation-normal`.
 
     Examples

@@ -153,7 +153,7 @@ class Folds(NamedTuple):
     units: Ints
 
 
-def _dealt_splits(units: Ints, event: Bools, order: Ints, cv: int) -> Any:
+def _dealt_splits(units: Ints, event: Bools, order: Ints, cv: Any) -> Any:
     if as_count(cv, "cv", 2) > units.max() + 1:
         raise ValueError(
             f"cv is {cv}, but the rows form only {units.max() + 1} separate "

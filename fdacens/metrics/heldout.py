@@ -22,6 +22,7 @@ from sklearn.utils import _safe_indexing
 from ..core.blocks import in_parallel
 from ..core.censoring import Steps, kaplan_meier
 from ..core.checks import Floats, Ints, as_level
+from ..density.base import warn_far
 from ..density.distributions import Distributions
 from ..density.estimators import ConditionalDensity, FunctionalSurvival
 from ..density.pipelines import predict_distribution, unwrap
@@ -150,7 +151,7 @@ def _cox_like(model: Any, time: Floats) -> Any:
     real = isinstance(model, ConditionalDensity) or time.min() < 0
     kind = ConditionalDensity if real else FunctionalSurvival
     names = "curves", "grid", "scalars"
-    columns = {name: getattr(model, name, None) for name in names}
+    columns: dict[str, Any] = {n: getattr(model, n, None) for n in names}
     return kind(method="cox", **columns)
 
 
@@ -182,6 +183,7 @@ def _fit_fold(model: Any, X: Any, y: Any, split: tuple[Ints, Ints]) -> Any:
     """Return three sets of laws and the warnings, or else the error."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
+        warnings.filterwarnings("ignore", ".* far from the training rows")
         try:
             laws = _fit_three(model, X, y, *split)
         except ValueError as error:
@@ -190,7 +192,8 @@ def _fit_fold(model: Any, X: Any, y: Any, split: tuple[Ints, Ints]) -> Any:
 
 
 def _warn_once(by_fold: tuple[list[str], ...]) -> None:
-    messages = [message for fold in by_fold for message in fold]
+    row_in_fold = re.compile(r" \(first:? row \d+\)")
+    messages = [row_in_fold.sub("", m) for fold in by_fold for m in fold]
     kinds = {re.sub(r"[\d,.]+|s\b", "", m): m for m in reversed(messages)}
     if kinds:
         warnings.warn(
@@ -226,4 +229,6 @@ def hold_out(
     *laws, caught = zip(*results, strict=True)
     _warn_once(caught)
     rows = [test for _, test in splits]
-    return {n: HeldOut([*f], rows) for n, f in zip(NAMES, laws, strict=True)}
+    held = {n: HeldOut([*f], rows) for n, f in zip(NAMES, laws, strict=True)}
+    warn_far(held["model"].far, stacklevel=4)
+    return held

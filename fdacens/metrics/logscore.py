@@ -16,6 +16,7 @@ from ..core.checks import Bools, Floats
 from fdacens.metrics.times import (
     SLACK,
     Rounding,
+    event_quantiles,
     read_outcomes,
     read_survival,
     read_times,
@@ -44,7 +45,7 @@ EVENTS_EACH, MAX_INTERVALS = 10, 20
 def default_cuts(time: Floats, event: Bools) -> Floats:
     """Return cuts that share out the events and split no rounded value."""
     count = np.clip(event.sum() // EVENTS_EACH, 2, MAX_INTERVALS)
-    cuts = np.quantile(time[event], np.arange(1, count) / count)
+    cuts = event_quantiles(time, event, np.arange(1, count) / count)
     return np.unique(Rounding.of(time, event).after(cuts))
 
 

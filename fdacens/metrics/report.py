@@ -61,7 +61,11 @@ _COLUMNS = {
     "minus_cox": "vs Cox",
     "minus_cox_se": "se",
 }
-_LINES = ("model", BLUE), ("Kaplan-Meier", GREY), ("Cox", ORANGE)
+_STYLES: dict[str, dict[str, Any]] = {
+    "kaplan_meier": {"label": "Kaplan-Meier", "color": GREY},
+    "cox": {"label": "Cox", "color": ORANGE, "linewidth": 4, "markersize": 9},
+    "model": {"label": "model", "color": BLUE},
+}
 
 # %% ../../nbs/metrics/report.ipynb #84998e6a
 def _cell(value: float, digits: int, header: str) -> str:
@@ -145,6 +149,8 @@ class Evaluation:
             f"Uno's C and {100 * self.interval_level:g}% intervals are "
             f"checked{until or ' over the whole range'}.",
         ]
+        if np.allclose(self._table["minus_cox"].dropna(), 0):
+            lines.append("The model's forecasts are those of Cox.")
         if far:
             lines.append(f"Rows far from their training rows: {far:,}.")
         return "\n".join(lines)
@@ -153,8 +159,8 @@ class Evaluation:
         """Draw the Brier scores by time, with the model's pointwise limits."""
         ax, brier = axes_or_new(ax), self.brier
         marker = "o" if len(brier) < 10 else None
-        for name, (label, color) in zip(NAMES, _LINES, strict=True):
-            ax.plot(brier[name], color=color, marker=marker, label=label)
+        for name, style in _STYLES.items():
+            ax.plot(brier[name], marker=marker, **style)
         z = NormalDist().inv_cdf((1 + self.confidence_level) / 2)
         ax.fill_between(
             self.times,
@@ -188,8 +194,8 @@ class Evaluation:
     ) -> Axes:
         """Draw observed against predicted risk, for the model and for Cox."""
         ax = axes_or_new(ax)
-        self.calibration(time, of="cox").plot(ax, color=ORANGE, label="Cox")
-        self.calibration(time).plot(ax, label="model")
+        for name in ("cox", "model"):
+            self.calibration(time, of=name).plot(ax, **_STYLES[name])
         limits = f"{100 * self.confidence_level:g}% pointwise limits"
         ax.legend(title=limits, loc="upper left")
         return ax

@@ -28,7 +28,7 @@ from fdacens import (
 from fdacens.datasets import make_survival
 from fdacens.metrics.logscore import default_cuts
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*folds warned")
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 DATA = make_survival(150, "linear_ph")
 X, Y = DATA.X, DATA.y
 COX = FunctionalSurvival(method="cox")
@@ -90,9 +90,12 @@ def test_kaplan_meier_baseline(report):
 
 def test_scores_equal_the_plain_functions(report):
     laws, table = report.predictions, report.to_frame()["model"]
-    cuts = default_cuts(Y["time"], Y["event"])
-    log_score = metrics.log_score(Y, laws.sf(cuts), cuts)
-    assert_allclose(table["log_score"], log_score, 1e-6)
+    total = 0
+    for test in laws.fold == np.arange(3)[:, None]:
+        cuts = default_cuts(Y["time"][~test], Y["event"][~test])
+        score = metrics.log_score(Y[test], laws.sf(cuts)[test], cuts)
+        total += test.mean() * score
+    assert_allclose(table["log_score"], total, 1e-6)
     covered = metrics.interval_coverage(Y, Y, *laws.interval(0.9))
     assert_allclose(table["coverage"], covered)
 
@@ -108,7 +111,7 @@ def test_print_plot_and_pickle(report):
     assert repr(pickle.loads(pickle.dumps(report))) == repr(report)
     left, right = Figure().subplots(1, 2)
     assert report.plot(left) is left and len(left.lines) == 3
-    assert_allclose(left.lines[0].get_ydata(), report.brier["model"])
+    assert_allclose(left.lines[-1].get_ydata(), report.brier["model"])
     assert report.plot_calibration(right, time=report.times[3]) is right
     assert "pointwise" in right.get_legend().get_title().get_text()
 
@@ -207,6 +210,13 @@ def test_the_default_model_with_times_of_zero():
     assert report.to_frame().loc["log_score", "minus_kaplan_meier"] < 0
 
 
+def test_zeros_among_times_that_are_not_rounded():
+    y = make_target(time=Y["time"] * (np.arange(150) > 29), event=Y["event"])
+    report = evaluate(COX, X, y, cv=2)
+    assert report.times[0] > 1e-3
+    assert report.to_frame().loc["log_score", "minus_kaplan_meier"] < 0.2
+
+
 def test_folds_without_a_comparable_pair():
     with pytest.warns(UserWarning, match="No fold holds a comparable pair"):
         table = evaluate(COX, X[:14], Y[:14], cv=14).to_frame()["model"]
@@ -217,6 +227,16 @@ def test_the_folds_warn_once():
     with pytest.warns(UserWarning, match="3 of the 3 folds warned") as caught:
         evaluate(LocalLinearDensity(), 0 * X, Y, cv=3)
     assert len(caught) == 1
+
+
+def test_far_rows_are_counted_over_the_whole_table():
+    wild = X.copy()
+    wild[77] *= 1000
+    with pytest.warns(UserWarning, match="of 150 rows of X") as caught:
+        report = evaluate(COX, wild, Y, cv=3)
+    named = [str(w.message) for w in caught if "first: row" in str(w.message)]
+    assert len(named) == 1 and report.predictions.far[77]
+    assert "Rows far from" in repr(report)
 
 
 def test_errors_name_the_row_of_the_users_table():
