@@ -51,11 +51,14 @@ def grow_tree(points: Floats, depth: int) -> Tree:
     """Cut `depth` times at the mean of each cell's widest coordinate."""
     points, levels = points[:CUT_AXES], []
     powers = np.vstack([np.ones(points.shape[1]), points, points**2])
+    powers = np.asfortranarray(powers)
     preference = -TIE * np.arange(len(points))[:, None]
     cell = np.zeros(points.shape[1], dtype=np.intp)
     for level in range(depth):
-        sums = np.array([np.bincount(cell, p, 1 << level) for p in powers])
-        mean, square = np.split(sums[1:] / np.maximum(sums[0], 1), 2)
+        sums = cell_sums(cell, 1 << level, powers)
+        mean, square = (sums[1:] / np.maximum(sums[0], 1)).reshape(
+            2, len(points), -1
+        )
         axes = np.argmax(square - mean**2 + preference, axis=0)
         levels.append((axes, mean[axes, np.arange(len(axes))] + TIE))
         cell = _descend(points, cell, *levels[-1])

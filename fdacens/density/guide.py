@@ -18,8 +18,8 @@ from .shrinkage import Priors, priors_by_group, smooth_basis
 
 # %% ../../nbs/density/guide.ipynb #a1531e67
 BLUR, FLOOR = 2.0, 0.3
-ROUGHNESS = np.geomspace(1e-4, 1e2, 19)
-FREE = (1e3, 25.0)
+ROUGHNESS = np.geomspace(1e-4, 1e3, 22)
+FREE = (1e4, 1e4)
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def smooth_baseline(rows: Rows, size: int) -> Baseline:
     return Baseline(times, shape, priors, start, events / events.sum())
 
 # %% ../../nbs/density/guide.ipynb #b0ae04b0
-TOTALS, NO_EFFECT = np.geomspace(0.02, 200, 11), 0.5
+TOTALS, NO_EFFECT = np.geomspace(0.02, 2e4, 13), 0.5
 
 
 class Cox(HazardModel):

@@ -104,9 +104,10 @@ class LocalStep:
         self, points: Floats, own: Own | None = None
     ) -> Iterator[tuple[Floats, Floats]]:
         """Yield each candidate's time windows, with its ratios in them."""
-        ends = np.cumsum([len(windows) for windows in self.windows])[:-1]
         for ratios in self.ratios(points, own):
-            yield from zip(self.windows, np.split(ratios, ends), strict=True)
+            for windows in self.windows:
+                yield windows, ratios[: len(windows)]
+                ratios = ratios[len(windows) :]
 
 
 def _counts(guide: AnyFit, windows: list[Floats], batch: Batch) -> Floats:

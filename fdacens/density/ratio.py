@@ -112,12 +112,13 @@ class Ratios:
         for factor in NEIGHBOURS:
             k = max(FEWEST, int(factor * sizes.sum() ** -0.3 * len(sizes)))
             radius = 1.0001 * ranked[:, min(k, len(sizes) - 1)] + 1e-5
-            kernel = np.maximum(1 - squares / radius[:, None], 0)
+            kernel = squares * (-1 / radius[:, None])
+            kernel = np.maximum(np.add(kernel, 1, out=kernel), 0, out=kernel)
             weights = _count_weights(
                 kernel, sizes, centres, queries, radius, cell
             )
             near = counts @ weights.T
             if own is not None:
                 near -= own.counts * weights[np.arange(len(weights)), cell]
-            observed, expected = np.split(np.maximum(near, 0) + PRIOR, 2)
-            yield observed / expected
+            near = np.maximum(near, 0) + PRIOR
+            yield near[: len(near) // 2] / near[len(near) // 2 :]

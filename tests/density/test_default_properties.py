@@ -1,0 +1,79 @@
+"""What must hold of the default on any data."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+from fdacens import ConditionalDensity, FunctionalSurvival, make_target
+from fdacens.datasets import make_survival
+from fdacens.datasets.survival import SCENARIOS
+
+quick = settings(max_examples=25, derandomize=True, deadline=None)
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+@st.composite
+def studies(draw):
+    """Draw curves and times, often with heavy ties in both."""
+    seed, n = draw(st.integers(0, 10**6)), draw(st.integers(5, 400))
+    data = make_survival(
+        n, draw(st.sampled_from(SCENARIOS)), random_state=seed
+    )
+    X, time = data.X[:, :: draw(st.sampled_from([1, 9, 30]))], data.time
+    if draw(st.booleans()):
+        X = X.round().clip(-1, 1)
+    if draw(st.booleans()):
+        time = (time * draw(st.sampled_from([1, 5]))).round()
+    event = data.event | (time == time.min())
+    return X, time, event, np.random.default_rng(seed)
+
+
+def fitted(X, time, event, **options):
+    y = make_target(time=time, event=event)
+    return FunctionalSurvival(**options).fit(X, y)
+
+
+@quick
+@given(studies())
+def test_laws_are_proper(study):
+    X, time, event, rng = study
+    new = np.vstack([X[:5], rng.normal(0, 30, (5, X.shape[1]))])
+    models = fitted(X, time, event), ConditionalDensity().fit(X, time - 1)
+    for model in models:
+        laws = model.predict_distribution(new)
+        times = laws.axis.to_time(np.linspace(0, laws.axis.n_bins, 3000))
+        density = laws.pdf(times)
+        assert (density >= 0).all()
+        mass = np.trapezoid(density, times) + laws.tail_mass
+        assert_allclose(mass, 1, atol=2e-3)
+    assert not laws.tail_mass.any()
+
+
+@quick
+@given(studies())
+def test_order_units_and_batch_change_nothing(study):
+    X, time, event, rng = study
+    times = np.linspace(0, time.max(), 9)
+    model = fitted(X, time, event)
+    together = model.predict_distribution(X).sf(times)
+    alone = model.predict_distribution(X[[2]]).sf(times)
+    assert_allclose(alone[0], together[2], atol=1e-9)
+
+    rows = rng.permutation(len(X))
+    other = fitted(X[rows] / 7 + 3, 365 * time[rows], event[rows])
+    found = other.predict_distribution(X / 7 + 3).sf(365 * times)
+    assert_allclose(found, together, atol=1e-6)
+
+
+def test_a_sampled_fit_ignores_order_threads_and_storage(tmp_path):
+    data, times = make_survival(15_000, "bimodal"), [0.5, 1.5]
+    X = data.X[:, ::4].round()
+    plain = fitted(X, data.time, data.event).predict_distribution(X[:50])
+    rows = np.random.default_rng(0).permutation(len(X))
+    np.save(tmp_path / "X.npy", X[rows])
+    mapped = np.load(tmp_path / "X.npy", mmap_mode="r")
+    other = fitted(mapped, data.time[rows], data.event[rows], n_jobs=2)
+    found = other.predict_distribution(X[:50]).sf(times)
+    assert_allclose(found, plain.sf(times), atol=1e-6)
