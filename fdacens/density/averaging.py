@@ -29,7 +29,7 @@ def stack(likelihoods: Floats) -> tuple[Floats, float]:
     return weights, float(np.log(weights @ likelihoods / likelihoods[0]).sum())
 
 # %% ../../nbs/density/averaging.ipynb #08d979f6
-GATE, NEGLIGIBLE = 8.0, 0.005
+GATE, NEGLIGIBLE = 10.0, 0.005
 
 
 def gated(weights: Floats, gain: float) -> Floats:

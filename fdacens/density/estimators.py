@@ -25,8 +25,8 @@ from fdacens.density.base import (
     SurvivalEstimator,
     warn_far,
 )
-from .binned import BATCH
 from .distributions import MAX_CELLS, Distributions
+from .rows import BATCH
 from .training import MAX_BINS, train
 
 # %% ../../nbs/density/estimators.ipynb #c1b153d4

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.checks import Floats
-from .binned import Rows
 from .features import Features
 from .newton import Block, Fit, HazardModel, maximise
+from .rows import Rows
 from .shrinkage import Priors, priors_by_group, smooth_basis
 
 # %% ../../nbs/density/guide.ipynb #a1531e67

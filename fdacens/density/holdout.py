@@ -13,8 +13,8 @@ from typing import Any, Generic
 import numpy as np
 
 from ..core.checks import Floats
-from .binned import Batch, Rows
 from .newton import AnyFit, Block, Fit, Model, by_subject
+from .rows import Batch, Rows
 
 # %% ../../nbs/density/holdout.ipynb #34559c89
 MOST_LEVERAGE, TINY = 0.8, 1e-300

@@ -14,13 +14,13 @@ import numpy as np
 from scipy.linalg import block_diag
 
 from ..core.checks import Floats
-from .binned import Batch, Rows
 from .cells import grow_tree
 from .directions import IndexModel, strengths
 from .features import Features
 from .holdout import left_out, likelihood
 from .newton import AnyFit, Fit
 from .ratio import Own, Ratios, tabulate
+from .rows import Batch, Rows
 
 # %% ../../nbs/density/local.ipynb #f87739d3
 SCALAR, COORDINATES = 0.5, 12

@@ -15,7 +15,7 @@ import numpy as np
 
 from ..core.checks import Floats
 from .averaging import gated, stack
-from .binned import Rows, survival_at_edges
+from .binned import survival_at_edges
 from .directions import Surface
 from .features import Features
 from .guide import fit_guide, smooth_baseline
@@ -31,6 +31,7 @@ from fdacens.density.local import (
 )
 from .newton import AnyFit, maximise
 from .ratio import time_windows
+from .rows import Rows
 from .search import search
 
 # %% ../../nbs/density/mixture.ipynb #b568578a

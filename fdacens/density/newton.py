@@ -16,7 +16,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from ..core.checks import Floats, Ints
-from .binned import Batch, Rows
+from .rows import Batch, Rows
 from .shrinkage import Priors
 
 # %% ../../nbs/density/newton.ipynb #79455e71

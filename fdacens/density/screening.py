@@ -13,10 +13,10 @@ from functools import cached_property
 import numpy as np
 
 from ..core.checks import Floats, Ints
-from .binned import Batch, Rows
 from .features import Features
 from .guide import Cox
 from .newton import AnyFit, Fit
+from .rows import Batch, Rows
 from .shrinkage import Priors, priors_by_group
 
 # %% ../../nbs/density/screening.ipynb #53f57b9c

@@ -13,13 +13,13 @@ from typing import Any
 import numpy as np
 
 from ..core.checks import Floats
-from .binned import Rows
 from .clues import best_direction
 from .directions import KNOTS, IndexModel, Parts, Surface
 from .features import Features
 from .guide import Cox
 from .holdout import Judged, beats, judge
 from .newton import AnyFit, Fit, maximise
+from .rows import Rows
 from .screening import Inputs, Residuals, Screen, residuals
 
 # %% ../../nbs/density/search.ipynb #c6390f6d

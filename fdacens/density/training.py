@@ -20,13 +20,7 @@ from ..core.checks import Bools, Floats, Ints
 from ..core.layout import Table
 from ..core.order import content_shuffle
 from .axis import TimeAxis, fit_axis, rounding_step
-from fdacens.density.binned import (
-    BATCH,
-    Batch,
-    Rows,
-    bin_lifetimes,
-    survival_at_edges,
-)
+from .binned import bin_lifetimes, survival_at_edges
 from .features import Features, fit_features
 from fdacens.density.mixture import (
     Mixture,
@@ -35,6 +29,7 @@ from fdacens.density.mixture import (
     sizes_for,
 )
 from .outliers import Support, fit_fence
+from .rows import BATCH, Batch, Rows
 
 # %% ../../nbs/density/training.ipynb #b4580d54
 SHARE, LEAST, MOST = 8, 6 * BATCH, 24 * BATCH
@@ -113,7 +108,7 @@ def _read(
     return Batch(features(block), events, exposure)
 
 # %% ../../nbs/density/training.ipynb #616d8910
-SHARP, PROBES, FINER, MAX_BINS = 0.3, 256, 3, 256
+SHARP, PROBES, FINER, MAX_BINS = 0.4, 256, 3, 256
 
 
 def _too_sharp(mixture: Mixture, z: Floats) -> bool:
