@@ -143,6 +143,7 @@ class Evaluation:
             _as_text(self._table),
             "KM is Kaplan-Meier; vs is the model minus it; se is the standard "
             "error.",
+            "A difference of less than three standard errors may be chance.",
             f"The Brier score is the mean from {self.times[0]:.5g} to "
             f"{self.times[-1]:.5g}; "
             f"calibration is at {self.calibration_time:.5g}.",

@@ -100,6 +100,17 @@ def test_scores_equal_the_plain_functions(report):
     assert_allclose(table["coverage"], covered)
 
 
+def test_uno_equals_brute_force_within_folds(report):
+    time, fold = Y["time"], report.predictions.fold
+    weights = peer.CensoringDistributionEstimator().fit(Y).predict_ipcw(Y) ** 2
+    pairs = (time[:, None] < time) & (fold[:, None] == fold)
+    pairs = pairs * (weights * (time < report.horizon))[:, None]
+    mean = report.predictions.restricted_mean()
+    right = 0.5 + 0.5 * np.sign(mean - mean[:, None])
+    uno = report.to_frame().loc["uno", "model"]
+    assert_allclose(uno, np.average(right, weights=pairs))
+
+
 def test_each_row_may_be_asked_at_its_own_time(report):
     laws, time = report.predictions, Y["time"] / 2
     assert_allclose(laws.pdf(time[:, None])[:, 0], laws.pdf(time).diagonal())
