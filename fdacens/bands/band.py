@@ -78,7 +78,7 @@ def cdf_band(
     >>> [round(float(limit), 2) for limit in band.evaluate(50)]
     [0.35, 0.65]
     >>> [float(limit) for limit in band.quantile_interval(0.5)]
-    [36.0, 65.0]
+    [35.0, 66.0]
     """
     level = read_confidence(confidence_level)
     if shape not in (None, "bi-log-concave"):

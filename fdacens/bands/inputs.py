@@ -48,11 +48,17 @@ class Law:
 
     def _ask(self, x: Any, *names: str) -> Any:
         """Call the first of these methods that exists, if any does."""
-        for name in names:
-            if hasattr(self.dist, name):
-                with np.errstate(all="ignore"):
-                    return getattr(self.dist, name)(x, *self.parameters)
-        return None
+        method = next((n for n in names if hasattr(self.dist, n)), None)
+        if method is None:
+            return None
+        try:
+            with np.errstate(all="ignore"):
+                return getattr(self.dist, method)(x, *self.parameters)
+        except (TypeError, ValueError) as error:
+            raise ValueError(
+                f"dist failed on an array ({error}); pass a cdf that accepts "
+                "one, with np.vectorize if need be."
+            ) from error
 
     def up_to(self, x: Floats) -> Floats:
         """Return P(X <= x) at ascending points."""

@@ -156,7 +156,10 @@ def gof_test(
             "fit needs a family as dist, such as scipy.stats.norm."
         )
     else:
-        scores = procedure.scores(*data.under(read_law(dist)))
+        law = read_law(dist)
+        if (data.reach(law)[1] != data.values).any():
+            title += ", allowing for rounding"
+        scores = procedure.scores(*data.under(law))
         top = float(scores.max())
         pvalue = procedure.level(top) if top > procedure.floor else 1.0
     return FitTestResult(

@@ -144,7 +144,8 @@ def test_tied_data_agree_across_test_band_and_plots(null, rng):
 def test_rounding_does_not_reject_a_continuous_null(rng):
     x = rng.normal(size=5000)
     unrounded = gof_test(x, NORMAL).pvalue
-    assert gof_test(x.round(), NORMAL).pvalue >= unrounded
+    rounded = gof_test(x.round(), NORMAL)
+    assert rounded.pvalue >= unrounded and "rounding" in rounded.title
     assert gof_test(x.round(), NORMAL, resolution=1).pvalue >= unrounded
     assert gof_test(x.round(), NORMAL, resolution=0).pvalue < 1e-50
     assert gof_test((x + 0.2).round(), NORMAL).pvalue < 1e-6
@@ -321,6 +322,7 @@ def test_power_under_the_null_is_the_level(method):
         (lambda: cdf_band([1]).quantile_interval(50), "p holds 50"),
         (lambda: cdf_band([1]).contains(stats.norm), "with its parameters"),
         (lambda: cdf_band([1]).plot_qq(special.ndtr), "quantile function"),
+        (lambda: gof_test([1, 2], lambda x: min(x, 1)), "np.vectorize"),
         (lambda: gof_test([1], "norm"), "scipy.stats.norm"),
         (lambda: gof_test([1, 2], NORMAL.pdf), "not a distribution function"),
         (lambda: gof_test([1, 2], stats.norm(0, -1)), "check its parameters"),

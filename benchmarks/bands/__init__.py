@@ -1,0 +1,1 @@
+"""Benchmarks of confidence bands and tests of fit."""
