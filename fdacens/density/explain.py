@@ -142,6 +142,15 @@ def _draw_scalars(ax: Axes, table: pd.DataFrame) -> None:
     ax.set(xlabel="weight of one standard deviation")
     ax.margins(0.2)
 
+
+def _comparable(table: pd.DataFrame, slopes: pd.DataFrame) -> pd.DataFrame:
+    """Scale down a guide that would dwarf the indices, and say so."""
+    divisor = round(np.linalg.norm(slopes["Cox guide"]))
+    if divisor < 3 or table.shape[1] == 1:
+        return table
+    scaled = table.assign(**{"Cox guide": table["Cox guide"] / divisor})
+    return scaled.rename(columns={"Cox guide": f"Cox guide / {divisor}"})
+
 # %% ../../nbs/density/explain.ipynb #399e0464
 def plot_model(
     mixture: Mixture, features: Features, layout: Layout, ax: Any = None
@@ -158,7 +167,11 @@ def plot_model(
             figsize=(3.4 * columns, 2.7 * rows), layout="constrained"
         )
         ax = [figure.add_subplot(rows, columns, k + 1) for k in range(count)]
-    axes, table = np.ravel(ax), directions(mixture, features, layout)
+    axes, slopes = (
+        np.ravel(ax),
+        pd.DataFrame(_slopes(mixture, len(features.sizes))),
+    )
+    table = _comparable(directions(mixture, features, layout), slopes)
     _draw_weights(axes[0], weight_table(mixture))
     for panel, name in zip(axes[1:], curves, strict=False):
         _draw_curve(
@@ -166,8 +179,9 @@ def plot_model(
         )
     if len(axes) >= count > 1 + len(curves):
         names = [layout.header.name(j) for j in features.scalars]
-        slopes = pd.DataFrame(_slopes(mixture, len(features.sizes)))
-        _draw_scalars(axes[count - 1], slopes[: len(names)].set_axis(names))
+        scalars = slopes[: len(names)].set_axis(names)
+        _draw_scalars(axes[count - 1], _comparable(scalars, slopes))
     if min(len(axes), count) > 1:
-        axes[1].legend()
+        axes[1].margins(y=0.25)
+        axes[1].legend(ncols=2, fontsize="x-small")
     return axes
