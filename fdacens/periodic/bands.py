@@ -134,13 +134,16 @@ class SignalEstimate(CurveEstimate):
         The full width of the raised-cosine window, in the unit of `x`. The
         limits cover the signal averaged over that window around `x`. If it is
         0 they cover the signal itself, at the phases that were sampled.
+    unit : str
+        The unit of `x`, as it is appended to labels.
     """
 
     window: float = 0.0
+    unit: str = ""
 
     @property
     def _kind(self) -> str:
-        target = f"averaged over a window of {self.window:.2g}"
+        target = f"averaged over a window of {self.window:.2g}{self.unit}"
         target = target if self.window else "at the sampled phases"
         return f"{super()._kind}, for the signal {target}"
 

@@ -225,7 +225,14 @@ class PeriodicRegressor(RegressorMixin, CurveEstimator):
         *curve, width = limits(fit, phases, level, simultaneous, width, jitter)
         label = f"time since {self.origin_}{self._unit}"
         return SignalEstimate(
-            x, *curve, level, simultaneous, label, "signal", width * period
+            x,
+            *curve,
+            level,
+            simultaneous,
+            label,
+            "signal",
+            width * period,
+            self._unit,
         )
 
     def test(self) -> TestResult:
