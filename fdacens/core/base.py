@@ -57,10 +57,10 @@ class CurveEstimator(BaseEstimator):
         if layout.header.names:
             self.feature_names_in_ = np.array(layout.header.names, object)
 
-    def _read_table(self, X: Any) -> Table:
+    def _read_table(self, X: Any, n_jobs: int | None = None) -> Table:
         """Read a table that must have the columns seen in `fit`."""
         check_is_fitted(self, "layout_")
-        return self.layout_.read(X, owner=type(self).__name__)
+        return self.layout_.read(X, owner=type(self).__name__, n_jobs=n_jobs)
 
     def __sklearn_tags__(self) -> Any:
         """Tell scikit-learn that `fit` needs a target."""

@@ -9,16 +9,24 @@ __all__ = ['PATIENCE', 'CELLS', 'QUIET', 'map_blocks', 'sum_blocks', 'take_rows'
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from itertools import chain
 from math import prod
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
+
+from fdacens.core.chunks import (
+    add_tasks,
+    chunk_tasks,
+    fetch_rows,
+    is_dask,
+    run_tasks,
+)
 
 # %% ../../nbs/core/blocks.ipynb #f7844103
 PATIENCE = 2.0
@@ -46,6 +54,7 @@ def _over_blocks(
     arrays: Sequence[Any],
     size: int | None,
     n_jobs: int | None,
+    quiet: bool,
 ) -> Iterator[_T]:
     n = len(arrays[0])
     size = size or 1 + CELLS // (1 + sum(prod(a.shape[1:]) for a in arrays))
@@ -58,7 +67,7 @@ def _over_blocks(
     results = (
         map(one, starts) if threads == 1 else _threaded(one, starts, threads)
     )
-    if len(starts) <= QUIET:
+    if quiet or len(starts) <= QUIET:
         return results
     return iter(_with_progress(results, len(starts), "blocks of rows"))
 
@@ -70,14 +79,14 @@ def _threaded(
         yield from pool.map(func, items)
 
 # %% ../../nbs/core/blocks.ipynb #21e266b9
-def map_blocks(
+def _stacked(
     func: Callable[..., NDArray[Any]],
+    size: int | None,
     *arrays: Any,
-    size: int | None = None,
     n_jobs: int | None = None,
+    quiet: bool = True,
 ) -> NDArray[Any]:
-    """Apply `func` to successive blocks of rows and stack the results."""
-    parts, n = _over_blocks(func, arrays, size, n_jobs), len(arrays[0])
+    parts, n = _over_blocks(func, arrays, size, n_jobs, quiet), len(arrays[0])
     first = next(parts)
     if len(first) == n:
         return first
@@ -87,11 +96,34 @@ def map_blocks(
         start += len(part)
     return stacked
 
+
+def map_blocks(
+    func: Callable[..., NDArray[Any]],
+    *arrays: Any,
+    size: int | None = None,
+    n_jobs: int | None = None,
+) -> NDArray[Any]:
+    """Apply `func` to successive blocks of rows and stack the results."""
+    if not any(map(is_dask, arrays)):
+        return _stacked(func, size, *arrays, n_jobs=n_jobs, quiet=False)
+    tasks = chunk_tasks(partial(_stacked, func, size), arrays)
+    return np.concatenate(run_tasks(tasks))
+
 # %% ../../nbs/core/blocks.ipynb #bcecd2fb
 def _add(total: Any, part: Any) -> Any:
     if isinstance(total, tuple):
         return tuple(map(_add, total, part))
     return total + part
+
+
+def _summed(
+    func: Callable[..., _T],
+    size: int | None,
+    *arrays: Any,
+    n_jobs: int | None = None,
+    quiet: bool = True,
+) -> _T:
+    return reduce(_add, _over_blocks(func, arrays, size, n_jobs, quiet))
 
 
 def sum_blocks(
@@ -101,11 +133,16 @@ def sum_blocks(
     n_jobs: int | None = None,
 ) -> _T:
     """Add `func` over blocks of rows; tuples are added item by item."""
-    return reduce(_add, _over_blocks(func, arrays, size, n_jobs))
+    if not any(map(is_dask, arrays)):
+        return _summed(func, size, *arrays, n_jobs=n_jobs, quiet=False)
+    tasks = chunk_tasks(partial(_summed, func, size), arrays)
+    return cast(_T, add_tasks(_add, tasks))
 
-
+# %% ../../nbs/core/blocks.ipynb #0f2b1896
 def take_rows(array: Any, rows: NDArray[np.intp]) -> NDArray[np.float64]:
     """Bring a sample of rows into memory, in float64."""
+    if is_dask(array):
+        return fetch_rows(array, rows)
     return np.asarray(array[rows], dtype=np.float64)
 
 # %% ../../nbs/core/blocks.ipynb #47abe6f8

@@ -58,9 +58,11 @@ class Layout:
     scalars: dict[str, int]
     roles: dict[str, int]
 
-    def read(self, X: Any, *, owner: str = "the model") -> Table:
+    def read(
+        self, X: Any, *, owner: str = "the model", n_jobs: int | None = None
+    ) -> Table:
         """Read a new table, which must have these same columns."""
-        return Table.checked(self, self.match(X, owner=owner))
+        return Table.checked(self, self.match(X, owner=owner), n_jobs)
 
     def match(self, X: Any, *, owner: str = "the model") -> NDArray[Any]:
         """Return the numbers of a new table, without checking its cells."""
@@ -103,8 +105,8 @@ class Table:
     ----------
     layout : Layout
     values : array of shape (n, p)
-        Of any real type. It may be the user's own array or memory map, so it
-        is read through `core.blocks` and never written.
+        Of any real type. It may be the user's own array, memory map or Dask
+        array, so it is read through `core.blocks` and never written.
     fingerprints : list of arrays of shape (n,)
         One for each curve, scalar and role but "groups", each in its own unit.
     """
@@ -114,12 +116,16 @@ class Table:
     fingerprints: list[Floats]
 
     @classmethod
-    def checked(cls, layout: Layout, values: NDArray[Any]) -> Table:
+    def checked(
+        cls, layout: Layout, values: NDArray[Any], n_jobs: int | None = None
+    ) -> Table:
         """Check the cells and take the fingerprints, in one pass."""
         roles = sorted(layout.roles, key=lambda role: role == "groups")
         lone = [*layout.scalars.values(), *(layout.roles[r] for r in roles)]
         curves = [curve.columns for curve in layout.curves]
-        prints = map_blocks(partial(_block_fingerprints, curves, lone), values)
+        prints = map_blocks(
+            partial(_block_fingerprints, curves, lone), values, n_jobs=n_jobs
+        )
         if not -LARGEST < prints.min() <= prints.max() < LARGEST:
             bad = np.flatnonzero(~(np.abs(prints) < LARGEST).all(axis=1))
             raise ValueError(_bad_cell(layout, values, bad))
@@ -233,12 +239,14 @@ def _flatness(vector: Floats) -> float:
     return round(float(deviation.mean() / spread), 6)
 
 # %% ../../nbs/core/layout.ipynb #efd2eae9
-def fit_layout(X: Any, **options: Any) -> Table:
+def fit_layout(X: Any, *, n_jobs: int | None = None, **options: Any) -> Table:
     """Work out what the columns of X mean, and check its cells.
 
     Parameters
     ----------
     X : array, pandas or polars frame, or scikit-fda object, of n rows
+    n_jobs : int, optional
+        Threads for the pass over the cells.
     **options
         `curves`, `grid` and `scalars`, as the estimators take them.
         `roles` maps names such as "index" to one column each, or to None;
@@ -260,7 +268,7 @@ def fit_layout(X: Any, **options: Any) -> Table:
     curve 'curve': 3 points from 2 to 8
     scalars: x0
     """
-    table = Table.checked(*find_layout(X, **options))
+    table = Table.checked(*find_layout(X, **options), n_jobs)
     if len(table.fingerprints) == 1:
         return table
     ordered = sorted(table.fingerprints, key=_flatness)

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from scipy.sparse import issparse
 
 from .checks import Floats, as_floats, as_vector
+from .chunks import check_dask, is_dask
 
 # %% ../../nbs/core/tables.ipynb #d4dd2a1b
 BASIS_POINTS = 101
@@ -148,6 +149,9 @@ def unwrap(X: Any, grid: Any = None) -> tuple[Any, Floats | None]:
     table: Any
     if is_functional(X):
         table, own_grid = sample_functional(X, grid)
+    elif is_dask(X):
+        check_dask(X)
+        table, own_grid = X, None
     else:
         frame, own_grid = as_frame(X), None
         table = _as_array(X) if frame is None else frame
@@ -184,6 +188,10 @@ def as_matrix(table: Any, groups: int | None = None) -> NDArray[Any]:
     if not isinstance(table, pd.DataFrame):
         if table.dtype.kind in REAL:
             return cast(NDArray[Any], table)
+        if is_dask(table):
+            raise ValueError(
+                f"X is a Dask array of type {table.dtype}; pass real numbers."
+            )
         table = pd.DataFrame(table)
     dtypes = set(table.dtypes)
     if groups is None and all(dtype.kind in REAL for dtype in dtypes):
