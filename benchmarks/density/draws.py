@@ -20,6 +20,7 @@ class Draw:
 
     ``sf`` maps times of shape (k,) or (n, 1) to survival, subjects first.
     ``spoil``, if given, damages the curves of a training sample only.
+    ``enrolled``, if given, caps the size of a training sample.
     """
 
     curves: Floats
@@ -28,6 +29,7 @@ class Draw:
     scalars: Floats | None = None
     censoring_rate: Floats | float = 0.25
     spoil: Callable[[Floats], Floats] | None = None
+    enrolled: int | None = None
 
     def pdf(self, times: Floats) -> Floats:
         """Return the true density, by a central difference."""

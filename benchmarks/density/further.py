@@ -31,7 +31,8 @@ def drawn(name: str, scenario: Scenario, seed: int) -> Case:
     train, new = scenario(SIZE, rng), scenario(N_TEST, rng)
     curves, time, event = train.observe(rng)
     X, X_new = with_scalars(curves, train), with_scalars(new.curves, new)
-    task = Task(X, time, event, X_new, (train.grid,), TIMES)
+    kept = slice(train.enrolled)
+    task = Task(X[kept], time[kept], event[kept], X_new, (train.grid,), TIMES)
     return Case(task, new.sf(TIMES), new.pdf(TIMES))
 
 
