@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint book export bench
+.PHONY: demo test lint book pages export bench
 .PRECIOUS: .venv/has-%
 
 demo: .venv/has-package
@@ -16,10 +16,16 @@ lint: .venv/has-lint .venv/has-test
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 
-# The execution cache does not see changes in the library, so start empty.
+# Sphinx does not see changes in the library, so start empty. It is called
+# directly because `jupyter-book build` runs only one notebook at a time.
 book: .venv/has-book
 	rm -rf _build
-	PATH="$(CURDIR)/$(BIN):$$PATH" jupyter-book build . -W -n --keep-going
+	$(BIN)/jupyter-book config sphinx .
+	PATH="$(CURDIR)/$(BIN):$$PATH" OMP_NUM_THREADS=1 PYTHONPATH=nbs/_book \
+		sphinx-build -j 2 -q -W -n --keep-going -d _build/trees . _build/html
+
+pages: .venv/has-pages
+	$(BIN)/pytest -n 2 -q tests/book/pages.py
 
 # Numba's cache does not see a changed callee in another module.
 export: .venv/has-notebooks .venv/has-lint

@@ -2,7 +2,7 @@ title: fdacens
 author: The fdacens authors
 copyright: "2027"
 bibtex_bibfiles: [nbs/references.bib]
-execute: {execute_notebooks: cache, timeout: 300, stderr_output: error}
+execute: {execute_notebooks: force, timeout: 300, stderr_output: error}
 parse:
   myst_enable_extensions: [amsmath, colon_fence, dollarmath]
 sphinx:
@@ -20,10 +20,14 @@ sphinx:
   config:
     html_theme_options: {navbar_persistent: []}  # else two search bars
     include_patterns: ["nbs/**"]
+    html_static_path: [nbs/_book/static]
+    html_css_files: [book.css]
     nb_execution_show_tb: true
     bibtex_reference_style: author_year
     autodoc_typehints: none
     autodoc_default_options:
+      members: true
+      inherited-members: BaseEstimator,TransformerMixin,RegressorMixin,ClassifierMixin
       # scikit-learn generates these, with links that only its own site has.
       exclude-members: set_fit_request, set_predict_request, set_score_request, set_transform_request
     numpydoc_show_class_members: false

@@ -24,6 +24,8 @@ def tidy(app: Any, docname: str, source: list[str]) -> None:
         is_long = text.count("\n") > LONGEST_OPEN_CELL
         if marks & {"hide", "default_exp"}:
             cell["metadata"]["tags"] = ["remove-cell"]
+        elif "picture" in marks:
+            cell["metadata"]["tags"] = ["remove-input"]
         elif "fold" in marks or ("export" in marks and is_long):
             names = ", ".join(re.findall(r"(?m)^(?:def|class) (\w+)", text))
             prompt = {"code_prompt_show": f"Show {names or 'code'}"}
@@ -31,6 +33,9 @@ def tidy(app: Any, docname: str, source: list[str]) -> None:
     source[0] = json.dumps(notebook)
 
 
-def setup(app: Any) -> None:
+def setup(app: Any) -> dict[str, bool]:
     """Register the extension with Sphinx."""
     app.connect("source-read", tidy)
+    # It only copies files, but does not say so, and would force one process.
+    app.extensions["sphinx-mathjax-offline"].parallel_read_safe = True
+    return {"parallel_read_safe": True}

@@ -18,6 +18,7 @@ def add_buttons(app: Any, config: Any) -> None:
     )
 
 
-def setup(app: Any) -> None:
+def setup(app: Any) -> dict[str, bool]:
     """Register the extension with Sphinx."""
     app.connect("config-inited", add_buttons)
+    return {"parallel_read_safe": True}

@@ -1,0 +1,24 @@
+"""Run the code cells of the notebook that `run_path` passes as NOTEBOOK."""
+
+import json
+import os
+
+import matplotlib.pyplot as plt
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+
+def run(path):
+    os.chdir(path.parent)
+    plt.switch_backend("agg")
+    config = Config({"HistoryManager": {"enabled": False}})
+    shell = InteractiveShell.instance(config=config, colors="nocolor")
+    for cell in json.loads(path.read_text(encoding="utf-8"))["cells"]:
+        if cell["cell_type"] == "code":
+            if not shell.run_cell("".join(cell["source"])).success:
+                raise SystemExit(1)
+            plt.close("all")
+
+
+if __name__ == "__main__":
+    run(globals()["NOTEBOOK"])

@@ -1,0 +1,73 @@
+"""The manual and the README say what the package does."""
+
+import doctest
+import inspect
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from pkgutil import resolve_name
+
+import pytest
+
+import fdacens
+
+ROOT = Path(__file__).parents[1]
+README, MANUAL = ROOT / "README.md", ROOT / "nbs" / "manual"
+PUBLIC = [
+    resolve_name(f"{module.__name__}.{name}")
+    for module in (fdacens, fdacens.metrics, fdacens.datasets)
+    for name in module.__all__
+]
+
+
+def read(*paths):
+    return "\n".join(path.read_text(encoding="utf-8") for path in paths)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in (README, *MANUAL.glob("*.md")) if ">>>" in read(page)],
+    ids=lambda page: page.name,
+)
+def test_the_examples_run_as_printed(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    failed, attempted = doctest.testfile(
+        str(page), module_relative=False, encoding="utf-8"
+    )
+    assert attempted and not failed
+
+
+def test_the_commands_of_the_readme_run(tmp_path):
+    """`.ci/run` itself runs the make targets, and pip by `make wheel`."""
+    text = read(README)
+    for target in re.findall(r"(?m)^make (\w+)", text):
+        assert f"\nmake {target}\n" in read(ROOT / ".ci" / "run")
+    (tmp_path / "fdacens").symlink_to(ROOT / "fdacens")
+    lines = re.findall(r"(?m)^fdacens (\w+ .*--.*)$", text.replace("\\\n", ""))
+    assert lines
+    for line in lines:
+        program = Path(sys.executable).with_name("fdacens")
+        output = subprocess.check_output(
+            [program, *shlex.split(line)], cwd=tmp_path
+        )
+        assert output.count(b"\n") > 2
+
+
+def test_the_links_of_the_readme_lead_somewhere():
+    links = re.findall(r"\]\(([^)#]+)", read(README))
+    assert links and all((ROOT / link).exists() for link in links)
+
+
+@pytest.mark.parametrize("thing", PUBLIC, ids=lambda thing: thing.__name__)
+def test_a_public_name_is_in_the_reference_with_an_example(thing):
+    listed = re.findall(r":: (fdacens\S+)", read(*MANUAL.glob("api/*.md")))
+    assert thing in map(resolve_name, listed)
+    assert ">>> " in inspect.getdoc(thing)
+
+
+def test_the_manual_shows_each_benchmark_once():
+    shown = re.findall(r"results/(\S+\.md)", read(*MANUAL.glob("**/*.md")))
+    kept = [path.name for path in ROOT.glob("benchmarks/results/*.md")]
+    assert sorted(shown) == sorted(kept)
