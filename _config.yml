@@ -16,7 +16,7 @@ sphinx:
     - sphinx_exercise
     - sphinx.ext.mathjax
     - sphinx-mathjax-offline
-  local_extensions: {nbdev_cells: nbs/_book, repository: nbs/_book}
+  local_extensions: {nbdev_cells: nbs/_book, parallel: nbs/_book, repository: nbs/_book}
   config:
     html_theme_options: {navbar_persistent: []}  # else two search bars
     include_patterns: ["nbs/**"]
@@ -29,7 +29,7 @@ sphinx:
       members: true
       inherited-members: BaseEstimator,TransformerMixin,RegressorMixin,ClassifierMixin
       # scikit-learn generates these, with links that only its own site has.
-      exclude-members: set_fit_request, set_predict_request, set_score_request, set_transform_request
+      exclude-members: set_fit_request, set_partial_fit_request, set_predict_request, set_score_request, set_transform_request
     numpydoc_show_class_members: false
     mathjax3_config:
       tex:

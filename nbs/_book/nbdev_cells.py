@@ -36,6 +36,4 @@ def tidy(app: Any, docname: str, source: list[str]) -> None:
 def setup(app: Any) -> dict[str, bool]:
     """Register the extension with Sphinx."""
     app.connect("source-read", tidy)
-    # It only copies files, but does not say so, and would force one process.
-    app.extensions["sphinx-mathjax-offline"].parallel_read_safe = True
     return {"parallel_read_safe": True}
