@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['MAX_CELLS', 'SLACK', 'SHOWN', 'DRAWN', 'Distributions']
+__all__ = ['MAX_CELLS', 'SLACK', 'SHOWN', 'DRAWN', 'SPENT', 'Distributions']
 
 # %% ../../nbs/density/distributions.ipynb #9d448aaa
 from collections.abc import Callable
@@ -81,6 +81,7 @@ def _read_survival(survival: ArrayLike, n_bins: int) -> Floats:
 
 # %% ../../nbs/density/distributions.ipynb #1cf9c0d5
 SHOWN, DRAWN = 10, 200
+SPENT = 1e-3
 _LABELS = {
     "sf": "survival probability",
     "cdf": "cumulative probability",
@@ -268,13 +269,15 @@ class Distributions:
         """Draw "sf", "cdf", "pdf" or "hazard", and return the Axes.
 
         Subjects flagged `far` are dotted. Of more than 200 subjects, 200
-        evenly spaced rows are drawn. `style` goes to ``Axes.plot``.
+        evenly spaced rows are drawn. Time ends with follow-up, or once no
+        law has 0.1% left. `style` goes to ``Axes.plot``.
         """
         if kind not in _LABELS:
             raise ValueError(f"kind is {kind!r}; pass one of {list(_LABELS)}.")
         ax, n = axes_or_new(ax), len(self)
         drawn = self[np.linspace(0, n - 1, min(n, DRAWN)).astype(int)]
-        t = self.axis.to_time(np.linspace(0, self.axis.n_bins, 400))
+        open_bins = np.sum((drawn.survival[:, :-1] > SPENT).any(axis=0))
+        t = self.axis.to_time(np.linspace(0, open_bins, 400))
         if n > SHOWN:
             style = {"color": "C0", "alpha": 0.25} | style
         lines = ax.plot(t, getattr(drawn, kind)(t).T, **style)

@@ -139,7 +139,7 @@ def _draw_scalars(ax: Axes, table: pd.DataFrame) -> None:
             color=color,
             label=label,
         )
-    ax.set(xlabel="weight of one standard deviation")
+    ax.set(xlabel="weight of one SD")
     ax.margins(0.2)
 
 

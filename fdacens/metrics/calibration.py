@@ -60,7 +60,7 @@ def _observed_risk(time: Floats, event: Bools, t: float, z: float) -> Floats:
 
 # %% ../../nbs/metrics/calibration.ipynb #08303d07
 class Calibration(Summary):
-    """Predicted and observed risks by group; see :func:`~fdacens.metrics.calibration_curve`."""
+    """Predicted beside observed risk, from `calibration_curve`."""
 
     def plot(self, ax: Axes | None = None, **style: Any) -> Axes:
         """Draw the groups with pointwise limits; `style` goes to `plot`."""

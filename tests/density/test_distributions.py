@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 from scipy.integrate import simpson
 
+from fdacens import FunctionalSurvival
 from fdacens.density.axis import fit_axis
 from fdacens.density.distributions import Distributions
 
@@ -233,3 +234,12 @@ def test_a_crowded_plot_is_thinned_and_says_so():
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_plot_ends_where_the_laws_do():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(600, 1))
+    time = np.exp(1.5 * x[:, 0] + 0.3 * rng.normal(size=600))
+    laws = FunctionalSurvival().fit(x, time).predict_distribution([[-1.0]])
+    end = laws.plot().lines[0].get_xdata()[-1]
+    assert laws.ppf(0.99).item() < end < time.max() / 10
