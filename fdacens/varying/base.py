@@ -22,6 +22,7 @@ from ..core.base import CurveEstimator
 from ..core.checks import Floats, as_count, as_level, as_vector
 from ..core.columns import abridge, select
 from ..core.estimate import CurveEstimate, critical_value, tube_length
+from ..core.layout import Table
 from ..core.results import Summary, TestResult
 from ..core.style import literal
 from .design import Design, Rows
@@ -121,6 +122,7 @@ def _plot_constants(constants: list[CurveEstimate], ax: Axes) -> None:
 class VaryingEstimator(RegressorMixin, CurveEstimator):
     """Base of the estimators whose coefficients are functions."""
 
+    n_jobs: int | None
     _fit: Fit
     _spline: SplineFit
     _facts: dict[str, object]
@@ -139,11 +141,9 @@ class VaryingEstimator(RegressorMixin, CurveEstimator):
         self.dispersion_ = dispersion
         self._facts = {"rows": n, "dispersion": dispersion}
 
-    def _rows(self, X: Any) -> tuple[Rows, Any]:
+    def _rows(self, X: Any) -> tuple[Rows, Table]:
         design, table = self._design, self._read_table(X)
-        if design.n_varying and design.domains[0] and design.index is not None:
-            design.domains[0].warn_outside(table.column(design.index))
-        return design.rows(table), table
+        return design.rows(table, self.n_jobs, new=True), table
 
     @property
     def _design(self) -> Design:

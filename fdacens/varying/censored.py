@@ -17,12 +17,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from ..core.blocks import map_blocks
 from ..core.censoring import kaplan_meier
 from ..core.checks import Bools, Floats, Ints
 from .design import Design, Rows
 from .iteration import Step, Working
 from .noise import VarianceModel, fit_variance
+from .terms import take_columns
 
 # %% ../../nbs/varying/censored.ipynb #bc9a1f75
 def residual_law(residuals: Floats, event: Bools) -> tuple[Floats, Floats]:
@@ -50,9 +50,14 @@ def impute(residuals: Floats, event: Bools) -> tuple[Floats, Floats]:
 # %% ../../nbs/varying/censored.ipynb #4ff5b0ea
 def noise_features(design: Design, rows: Rows, predictor: Floats) -> Floats:
     """Return what the variance may depend on: scalars, index, predictor."""
-    scalars = [t.columns[0] for t in design.terms if len(t.columns) == 1]
-    values = map_blocks(lambda block: block[:, scalars], rows.values)
-    return np.column_stack([values, rows.u, predictor])
+    scalars = [
+        j for t in design.terms if t.kind == "constant" for j in t.columns
+    ]
+    values = np.empty((len(predictor), 0))
+    if scalars:
+        values = take_columns(rows.values, scalars, rows.n_jobs)
+    varying = rows.covariates[:, design.intercept is not None :]
+    return np.column_stack([varying, values, rows.u, predictor])
 
 
 class Responses(NamedTuple):

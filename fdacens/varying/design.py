@@ -12,7 +12,7 @@ __all__ = ['MAX_COLUMNS', 'RIDGE', 'DETERMINED', 'Rows', 'Products', 'Design', '
 # %% ../../nbs/varying/design.ipynb #cf8357aa
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
@@ -42,16 +42,21 @@ from fdacens.varying.terms import (
     drop_wild_curves,
     index_domain,
     intercept_term,
-    scalar_term,
+    standardise,
+    take_columns,
 )
 
 # %% ../../nbs/varying/design.ipynb #c5379fbf
 class Rows(NamedTuple):
-    """The index on [0, 1], the standardised varying covariates, the table."""
+    """The index on [0, 1], the standardised varying covariates, the table.
+
+    If every term varies, the table is not read again and has no columns.
+    """
 
     u: Floats
     covariates: Floats
     values: NDArray[Any]
+    n_jobs: int | None = None
 
 
 class Products(NamedTuple):
@@ -117,17 +122,26 @@ class Design:
             shifts.append((j == self.intercept) - term.centre @ loadings)
         return np.hstack(matrices), np.concatenate(shifts)
 
-    def rows(self, table: Table) -> Rows:
-        """Take from a table what every pass needs."""
-        u, domain = np.zeros(len(table)), self.domains[0]
-        if self.n_varying and domain and self.index is not None:
-            u = domain.to_unit(table.column(self.index))
-        covariates = np.ones((len(table), self.n_varying))
-        for j, term in enumerate(self.terms[: self.n_varying]):
-            if j != self.intercept:
-                values = table.column(term.columns[0])
-                covariates[:, j] = (values - term.centre[0]) * term.gain
-        return Rows(u, covariates, table.values)
+    def rows(
+        self, table: Table, n_jobs: int | None = None, new: bool = False
+    ) -> Rows:
+        """Take what every pass needs; warn of `new` rows out of range."""
+        n, domain, values = len(table), self.domains[0], table.values
+        covariates = np.ones((n, self.n_varying))
+        if not self.n_varying or domain is None or self.index is None:
+            return Rows(np.zeros(n), covariates, values, n_jobs)
+        first = int(self.intercept is not None)
+        terms = self.terms[first : self.n_varying]
+        columns = [self.index, *(term.columns[0] for term in terms)]
+        taken = take_columns(values, columns, n_jobs)
+        for j, term in enumerate(terms):
+            centred = taken[:, 1 + j] - term.centre[0]
+            covariates[:, first + j] = centred * term.gain
+        if self.n_varying == len(self.terms):
+            values = np.empty((n, 0))
+        if new:
+            domain.warn_outside(taken[:, 0])
+        return Rows(domain.to_unit(taken[:, 0]), covariates, values, n_jobs)
 
     def readout(self, j: int) -> Floats:
         """Return the map from all coefficients to term j in X's own units."""
@@ -161,31 +175,40 @@ DETERMINED = 10 * RIDGE
 
 
 def _scores(design: Design, block: NDArray[Any]) -> Floats:
+    if design.n_varying == len(design.terms):
+        return np.empty((len(block), 0))
     matrix, shift = design.dense
     scores: Floats = block @ matrix
     scores += shift
     return scores
 
 # %% ../../nbs/varying/design.ipynb #2111e552
+def _summarise(
+    design: Design,
+    u: Floats,
+    z: Floats,
+    block: NDArray[Any],
+    w: Floats,
+    y: Floats,
+) -> tuple[Floats, ...]:
+    dense, cells = y[:, None], design.sizes[0] - ORDER + 1
+    if design.n_varying < len(design.terms):
+        dense = np.hstack([_scores(design, block), dense])
+    corner = (w[:, None] * dense).T @ dense
+    if not design.n_varying:
+        return (corner,)
+    square = cell_moments(u, z, None, w, cells, 2 * ORDER - 1)
+    return corner, square, cell_moments(u, z, dense, w, cells, ORDER)
+
+# %% ../../nbs/varying/design.ipynb #a689993e
 def products(
     design: Design, rows: Rows, weights: Floats, response: Floats
 ) -> Products:
     """Form the weighted cross-products in one pass, without the design."""
-    cells = max(design.sizes[0] - ORDER + 1, 1)
-
-    def summarise(
-        u: Floats, z: Floats, block: NDArray[Any], w: Floats, y: Floats
-    ) -> tuple[Floats, ...]:
-        dense = y[:, None]
-        if design.n_varying < len(design.terms):
-            dense = np.hstack([_scores(design, block), dense])
-        corner = (w[:, None] * dense).T @ dense
-        if not design.n_varying:
-            return (corner,)
-        square = cell_moments(u, z, None, w, cells, 2 * ORDER - 1)
-        return corner, square, cell_moments(u, z, dense, w, cells, ORDER)
-
-    corner, *moments = sum_blocks(summarise, *rows, weights, response)
+    arrays = *rows[:3], weights, response
+    corner, *moments = sum_blocks(
+        partial(_summarise, design), *arrays, n_jobs=rows.n_jobs
+    )
     full = corner
     if moments:
         own, cross = spline_products(*moments)
@@ -197,43 +220,55 @@ def products(
     full.flat[: -1 : len(full) + 1] += ridge
     return Products(full[:-1, :-1], full[:-1, -1], float(full[-1, -1]))
 
-# %% ../../nbs/varying/design.ipynb #a689993e
+# %% ../../nbs/varying/design.ipynb #9d14ac9f
+def _affine(slope: Floats, shift: float, block: NDArray[Any]) -> Floats:
+    values: Floats = block @ slope + shift
+    return values
+
+
 def predict(design: Design, rows: Rows, coef: Floats) -> Floats:
     """Return D @ coef, again without the design."""
     p, size = design.n_varying, design.sizes[0]
     total = np.zeros(len(rows.u))
     if p:
-        own = coef[: p * size].reshape(p, size)
-        total = spline_sum(rows.u, rows.covariates, own.T)
+        own = partial(spline_sum, coef=coef[: p * size].reshape(p, size).T)
+        total = map_blocks(own, rows.u, rows.covariates, n_jobs=rows.n_jobs)
     if p < len(design.terms):
-        slope, shift = (part @ coef[p * size :] for part in design.dense)
-        total += map_blocks(lambda block: block @ slope + shift, rows.values)
+        rest = partial(_affine, *(m @ coef[p * size :] for m in design.dense))
+        total = total + map_blocks(rest, rows.values, n_jobs=rows.n_jobs)
     return total
 
-# %% ../../nbs/varying/design.ipynb #9d14ac9f
+# %% ../../nbs/varying/design.ipynb #de602cd7
+def _forms(
+    design: Design,
+    parts: tuple[Floats, Floats, Floats],
+    u: Floats,
+    z: Floats,
+    block: NDArray[Any],
+) -> Floats:
+    (square, mixed, corner), dense = parts, _scores(design, block)
+    total: Floats = np.vecdot(dense @ corner, dense)
+    if square.size:
+        total += piecewise(u, row_products(z, z), square)
+    if mixed.size:
+        total += 2 * spline_sum(u, row_products(z, dense), mixed)
+    return total.clip(0)
+
+
 def quadratic_forms(design: Design, rows: Rows, middle: Floats) -> Floats:
     """Return d'Vd for each row d of the design, without forming it."""
     p, size = design.n_varying, design.sizes[0]
     k, n_dense = p * size, len(middle) - p * size
-    if p:
-        square = spline_square(middle[:k, :k], p)
-        mixed = middle[:k, k:].reshape(p, size, n_dense).transpose(1, 0, 2)
-
-    def block(u: Floats, z: Floats, values: NDArray[Any]) -> Floats:
-        total = np.zeros(len(u))
-        if p:
-            total += piecewise(u, row_products(z, z), square)
-        if n_dense:
-            dense = _scores(design, values)
-            total += np.vecdot(dense @ middle[k:, k:], dense)
-        if p and n_dense:
-            total += 2 * spline_sum(
-                u, row_products(z, dense), mixed.reshape(size, -1)
-            )
-        return total.clip(0)
-
-    widest = max(p * (p + n_dense), design.width)
-    return map_blocks(block, *rows, size=1 + CELLS // widest)
+    square = spline_square(middle[:k, :k], p) if p else np.empty(0)
+    mixed = middle[:k, k:].reshape(p, size, n_dense).transpose(1, 0, 2)
+    parts = square, mixed.reshape(size, p * n_dense), middle[k:, k:]
+    length = 1 + CELLS // max(p * (p + n_dense), design.width)
+    return map_blocks(
+        partial(_forms, design, parts),
+        *rows[:3],
+        size=length,
+        n_jobs=rows.n_jobs,
+    )
 
 # %% ../../nbs/varying/design.ipynb #34742701
 def matrix(
@@ -259,18 +294,29 @@ def _check_names(names: list[str]) -> None:
         )
 
 
-def _domains(
-    table: Table, weights: Floats, n_scalars: int
-) -> tuple[Domain | None, ...]:
-    index, domain = table.layout.roles.get("index"), None
-    if index is not None:
-        name = table.layout.header.name(index)
-        domain = index_domain(name, table.column(index)[weights > 0])
-    curves = [
-        Domain(f"{c.name} grid", c.grid[0], c.grid[-1], len(c.grid) - 1)
-        for c in table.layout.curves
-    ]
-    return (*[domain] * n_scalars, *curves)
+def _scalar_terms(
+    table: Table,
+    weights: Floats,
+    centred: bool,
+    constant: Collection[int],
+    n_jobs: int | None,
+) -> tuple[list[Term], Domain | None]:
+    """Return the terms that are no curves, and the domain of the index."""
+    name, index = table.layout.header.name, table.layout.roles.get("index")
+    columns = sorted(
+        table.layout.scalars.values(), key=lambda j: j in constant
+    )
+    wanted = columns if index is None else [*columns, index]
+    values = take_columns(table.values, wanted, n_jobs)
+    centre, gain = standardise(values, weights / weights.sum(), centred)
+    kind: Kind = "constant" if index is None else "varying"
+    terms = [intercept_term(kind)] if centred else []
+    for k, j in enumerate(columns):
+        own = "constant" if j in constant else kind
+        terms.append(Term(name(j), own, np.array([j]), centre[[k]], gain[k]))
+    if index is None:
+        return terms, None
+    return terms, index_domain(name(index), values[:, -1][weights > 0])
 
 # %% ../../nbs/varying/design.ipynb #13edc35c
 def describe(
@@ -279,6 +325,7 @@ def describe(
     *,
     fit_intercept: bool = True,
     constant: Collection[int] = (),
+    n_jobs: int | None = None,
 ) -> tuple[Design, Floats]:
     """List the terms of a table, and return the weights to fit them with.
 
@@ -286,17 +333,18 @@ def describe(
     """
     layout, curves = table.layout, []
     if layout.curves:
-        squares = curve_squares(table)
+        squares = curve_squares(table, n_jobs)
         weights = drop_wild_curves(squares, weights)
         shares = weights / weights.sum()
-        curves = curve_terms(table, squares, shares, fit_intercept)
-    index, shares = layout.roles.get("index"), weights / weights.sum()
-    kind: Kind = "constant" if index is None else "varying"
-    terms = [intercept_term(kind)] if fit_intercept else []
-    for j in sorted(layout.scalars.values(), key=lambda j: j in constant):
-        own = "constant" if j in constant else kind
-        terms.append(scalar_term(table, j, own, shares, fit_intercept))
+        curves = curve_terms(table, squares, shares, fit_intercept, n_jobs)
+    terms, domain = _scalar_terms(
+        table, weights, fit_intercept, constant, n_jobs
+    )
     _check_names([term.name for term in terms + curves])
-    domains = _domains(table, weights, len(terms))
-    sizes, width = (1,) * len(domains), layout.header.width
+    domains = (domain,) * len(terms) + tuple(
+        Domain(f"{c.name} grid", c.grid[0], c.grid[-1], len(c.grid) - 1)
+        for c in layout.curves
+    )
+    sizes, index = (1,) * len(domains), layout.roles.get("index")
+    width = layout.header.width
     return Design((*terms, *curves), sizes, domains, index, width), weights

@@ -94,7 +94,7 @@ def meat(
         return products(design, rows, scores * scores, scores).gram
 
     def of_rows(which: Ints) -> Floats:
-        block = (take_rows(part, which) for part in rows)
+        block = (take_rows(part, which) for part in rows[:3])
         return matrix(design, *block) * scores[which, None]
 
     total = cluster_products(of_rows, groups, sum(design.sizes))

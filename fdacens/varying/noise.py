@@ -11,12 +11,11 @@ __all__ = ['LARGEST_RATIO', 'REACH', 'ROUGHLY', 'SPLINES', 'SAMPLE', 'fit_log_va
 
 # %% ../../nbs/varying/noise.ipynb #130e6f58
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from scipy.special import ndtr
 
-from ..core.blocks import map_blocks
+from ..core.blocks import CELLS, map_blocks
 from ..core.checks import Floats, Ints
 from ..core.order import NOISE, content_shuffle
 from .design import DETERMINED
@@ -72,12 +71,13 @@ class VarianceModel:
     coef: Floats
     limits: tuple[float, float]
 
+    def _logs(self, features: Floats) -> Floats:
+        return _additive(self.centre, self.gain, features) @ self.coef
+
     def __call__(self, features: Floats) -> Floats:
         """Return the variance of each row of an (n, q) array."""
-        expand = partial(_additive, self.centre, self.gain)
-        logs: Floats = map_blocks(
-            lambda block: expand(block) @ self.coef, features
-        )
+        size = 1 + CELLS // len(self.coef)
+        logs: Floats = map_blocks(self._logs, features, size=size)
         return np.exp(logs.clip(self.limits[0], self.limits[1]))
 
 

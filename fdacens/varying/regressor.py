@@ -26,7 +26,7 @@ from .errors import SplineFit, conclude
 from .iteration import Working, iterate, warn_unsettled
 from .least_squares import SIZES, choose_sizes
 from .noise import sample_rows
-from .options import one_of, prepare, read_size
+from .options import one_of, prepare, read_sizes
 from .smoother import Smoother
 
 # %% ../../nbs/varying/regressor.ipynb #9f012652
@@ -101,6 +101,8 @@ class PartiallyFunctionalRegressor(VaryingEstimator):
         is more accurate when variances differ much.
     fit_intercept : bool, default=True
         Whether to add an intercept, which varies with the index.
+    n_jobs : int, optional
+        The number of threads that share the blocks of rows; -1 for all.
 
     Attributes
     ----------
@@ -137,6 +139,7 @@ class PartiallyFunctionalRegressor(VaryingEstimator):
         n_curve_basis: int | str = "auto",
         reweight: bool = False,
         fit_intercept: bool = True,
+        n_jobs: int | None = None,
     ) -> None:
         self.index = index
         self.curves = curves
@@ -148,6 +151,7 @@ class PartiallyFunctionalRegressor(VaryingEstimator):
         self.n_curve_basis = n_curve_basis
         self.reweight = reweight
         self.fit_intercept = fit_intercept
+        self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Estimate the functions.
@@ -166,10 +170,7 @@ class PartiallyFunctionalRegressor(VaryingEstimator):
         """
         one_of(self.method, "method", ("penalized", "ols"))
         one_of(self.reweight, "reweight", (False, True))
-        sizes = (
-            read_size(self.n_basis, "n_basis"),
-            read_size(self.n_curve_basis, "n_curve_basis"),
-        )
+        sizes = read_sizes(self.n_basis, self.n_curve_basis)
         table = self._fit_table(
             X,
             y,
@@ -188,6 +189,7 @@ class PartiallyFunctionalRegressor(VaryingEstimator):
             fit_intercept=self.fit_intercept,
             constant=self.constant,
             sizes=sizes,
+            n_jobs=self.n_jobs,
         )
         sample = sample_rows(weights, *table.fingerprints, y)
         data = Responses(y, event, weights, sample)

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Kind', 'INTERCEPT', 'FAR', 'BINS', 'SHIFT', 'BULK', 'CROWDED', 'WILD', 'USUAL', 'RESOLVED', 'Term', 'intercept_term',
-           'scalar_term', 'Domain', 'index_domain', 'curve_squares', 'drop_wild_curves', 'curve_terms']
+           'take_columns', 'standardise', 'Domain', 'index_domain', 'curve_squares', 'drop_wild_curves', 'curve_terms']
 
 # %% ../../nbs/varying/terms.ipynb #0b2b6923
 import warnings
@@ -46,16 +46,25 @@ def intercept_term(kind: Kind) -> Term:
     return Term(INTERCEPT, kind, np.empty(0, np.intp), np.empty(0), 1.0)
 
 
-def scalar_term(
-    table: Table, column: int, kind: Kind, shares: Floats, centred: bool
-) -> Term:
-    """Standardise one column under weights `shares`, which add up to 1."""
-    values = table.column(column)
-    centre = float(shares @ values) if centred else 0.0
-    spread = float(np.sqrt(shares @ (values - centre) ** 2))
-    gain = 1 / spread if spread > NOISE * abs(centre) else 0.0
-    name = table.layout.header.name(column)
-    return Term(name, kind, np.array([column]), np.array([centre]), gain)
+def _take(positions: list[int], block: NDArray[Any]) -> Floats:
+    return np.asarray(block[:, positions], dtype=np.float64)
+
+
+def take_columns(
+    values: NDArray[Any], positions: list[int], n_jobs: int | None
+) -> Floats:
+    """Bring a few columns into memory, in one pass."""
+    return map_blocks(partial(_take, positions), values, n_jobs=n_jobs)
+
+
+def standardise(
+    values: Floats, shares: Floats, centred: bool
+) -> tuple[Floats, Floats]:
+    """Return each column's centre and gain; `shares` add up to 1."""
+    centre = shares @ values * centred
+    spread = np.sqrt(shares @ (values - centre) ** 2)
+    spread[spread <= NOISE * np.abs(centre)] = np.inf
+    return centre, 1 / spread
 
 # %% ../../nbs/varying/terms.ipynb #10ec3d61
 FAR = 0.1
@@ -132,12 +141,12 @@ def _squares(weights: Floats, block: NDArray[Any]) -> Floats:
     return squares
 
 
-def curve_squares(table: Table) -> Floats:
+def curve_squares(table: Table, n_jobs: int | None) -> Floats:
     """Return the mean square of each row's curves, in an (n, curves) array."""
     weights = np.zeros((table.values.shape[1], len(table.layout.curves)))
     for k, curve in enumerate(table.layout.curves):
         weights[curve.columns, k] = quadrature_weights(_unit_grid(curve))
-    return map_blocks(partial(_squares, weights), table.values)
+    return map_blocks(partial(_squares, weights), table.values, n_jobs=n_jobs)
 
 # %% ../../nbs/varying/terms.ipynb #cacb95c3
 WILD, USUAL = 30.0, 0.9
@@ -164,12 +173,16 @@ RESOLVED = 1e-14
 
 
 def curve_terms(
-    table: Table, squares: Floats, shares: Floats, centred: bool
+    table: Table,
+    squares: Floats,
+    shares: Floats,
+    centred: bool,
+    n_jobs: int | None,
 ) -> list[Term]:
     """Centre each curve on its mean, and give it a mean square of 1."""
     mean = np.zeros(table.values.shape[1])
     if centred:
-        mean = sum_blocks(np.matmul, shares, table.values)
+        mean = sum_blocks(np.matmul, shares, table.values, n_jobs=n_jobs)
     terms = []
     for curve, total in zip(
         table.layout.curves, shares @ squares, strict=True
