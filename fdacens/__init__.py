@@ -4,9 +4,9 @@
 
 # %% auto #0
 __all__ = ['BiLogConcaveClassifier', 'ConditionalDensity', 'CurveResampler', 'Distributions', 'FunctionalSurvival',
-           'LocalLinearDensity', 'PartiallyFunctionalRegressor', 'PeriodicRegressor', 'cdf_band',
-           'crossing_probability', 'curves_from_long', 'evaluate', 'gof_power', 'gof_test', 'is_bi_log_concave',
-           'landmark', 'make_target', 'pinsker_estimate', 'predict_distribution']
+           'LocalLinearDensity', 'PartiallyFunctionalRegressor', 'PeriodicRegressor', 'VaryingCoefficientGLM',
+           'cdf_band', 'crossing_probability', 'curves_from_long', 'evaluate', 'gof_power', 'gof_test',
+           'is_bi_log_concave', 'landmark', 'make_target', 'pinsker_estimate', 'predict_distribution']
 
 # %% ../nbs/index.ipynb #eb9a6f96
 from importlib import import_module
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from fdacens.metrics.evaluation import evaluate
     from fdacens.periodic.estimator import PeriodicRegressor
     from fdacens.periodic.pinsker import pinsker_estimate
+    from fdacens.varying.glm import VaryingCoefficientGLM
     from fdacens.varying.regressor import PartiallyFunctionalRegressor
 
 # %% ../nbs/index.ipynb #5207823a
@@ -47,6 +48,7 @@ _all_ = [
     "LocalLinearDensity",
     "PartiallyFunctionalRegressor",
     "PeriodicRegressor",
+    "VaryingCoefficientGLM",
     "cdf_band",
     "crossing_probability",
     "curves_from_long",
@@ -69,6 +71,7 @@ _HOME = {
     "LocalLinearDensity": "density.paper",
     "PartiallyFunctionalRegressor": "varying.regressor",
     "PeriodicRegressor": "periodic.estimator",
+    "VaryingCoefficientGLM": "varying.glm",
     "cdf_band": "bands.band",
     "crossing_probability": "bands.crossing",
     "curves_from_long": "core.visits",
