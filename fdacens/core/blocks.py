@@ -33,9 +33,11 @@ PATIENCE = 2.0
 _T = TypeVar("_T")
 
 
-def _with_progress(results: Iterable[_T], total: int, label: str) -> Any:
+def _with_progress(
+    results: Iterable[_T], total: int, label: str
+) -> Iterable[_T]:
     in_notebook = "ipykernel" in sys.modules
-    return tqdm(
+    bar: Iterable[_T] = tqdm(
         results,
         total=total,
         desc=label,
@@ -44,6 +46,7 @@ def _with_progress(results: Iterable[_T], total: int, label: str) -> Any:
         file=sys.stdout if in_notebook else sys.stderr,
         disable=False if in_notebook else None,
     )
+    return bar
 
 # %% ../../nbs/core/blocks.ipynb #a61dcd15
 CELLS, QUIET = 2**18, 8
@@ -144,6 +147,10 @@ def take_rows(array: Any, rows: NDArray[np.intp]) -> NDArray[np.float64]:
     if is_dask(array):
         return fetch_rows(array, rows)
     return np.asarray(array[rows], dtype=np.float64)
+
+# %% ../../nbs/core/blocks.ipynb #bed1ea48
+_piece = np.empty(30 * 2**20, np.uint8)
+del _piece
 
 # %% ../../nbs/core/blocks.ipynb #47abe6f8
 _controller = cache(ThreadpoolController)

@@ -22,7 +22,8 @@ NOISE = 1e-13
 @lru_cache(maxsize=16)
 def _irregular(size: int) -> Floats:
     """Return weights in [1, 2) with no simple ratio between any two."""
-    return 1 + np.sqrt(np.arange(size) * np.pi + np.e) * 1000 % 1
+    weights: Floats = 1 + np.sqrt(np.arange(size) * np.pi + np.e) * 1000 % 1
+    return weights
 
 
 def fingerprint(array: NDArray[Any]) -> Floats:

@@ -20,7 +20,7 @@ from .checks import Floats, Ints
 from .columns import Curve, check_grid, grids_by_name
 from fdacens.core.interpolation import (
     Ragged,
-    check_cells,
+    check_table_size,
     default_grid,
     gather,
     holds_ends,
@@ -262,13 +262,13 @@ class CurveResampler(TransformerMixin, CurveEstimator):
 
     def _resample_table(self, values: NDArray[Any]) -> Floats:
         hold = holds_ends(self.ends, otherwise="raise")
-        check_cells(len(values), sum(map(len, self.grids_.values())))
+        check_table_size(len(values), sum(map(len, self.grids_.values())))
         resample = partial(_resample_block, self.layout_, self._targets, hold)
         return map_blocks(resample, values, np.arange(len(values)))
 
     def _resample_irregular(self, curves: Ragged) -> Floats:
         hold, n = holds_ends(self.ends, "raise"), len(curves.bounds) - 1
-        check_cells(n, len(self.grids_["curve"]))
+        check_table_size(n, len(self.grids_["curve"]))
         values = interpolate(curves, self.grids_["curve"], hold=hold)
         _check_filled(values, np.arange(n), "curve", hold)
         return values

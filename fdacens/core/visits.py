@@ -16,7 +16,7 @@ from .checks import Floats, as_vector
 from .columns import MIN_FAMILY, check_grid, grids_by_name
 from fdacens.core.interpolation import (
     Ragged,
-    check_cells,
+    check_table_size,
     default_grid,
     holds_ends,
     interpolate,
@@ -46,7 +46,7 @@ def _as_table(
     grids: dict[str, Floats],
     hold: bool,
 ) -> pd.DataFrame:
-    check_cells(len(records.ids), sum(map(len, grids.values())))
+    check_table_size(len(records.ids), sum(map(len, grids.values())))
     parts = [interpolate(curves[n], grids[n], hold=hold) for n in curves]
     names = [label for n in curves for label in grid_names(n, grids[n])]
     return pd.DataFrame(np.hstack(parts), records.ids, names, copy=False)

@@ -35,6 +35,9 @@ class DistributionEstimator(CurveEstimator, ABC):
 
         Where mass lies beyond follow-up, this is the restricted mean.
         """
+        return self._means(X)
+
+    def _means(self, X: Any) -> Floats:
         return self.predict_distribution(X).restricted_mean()
 
 # %% ../../nbs/density/base.ipynb #cfe9580d

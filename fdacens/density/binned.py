@@ -24,10 +24,20 @@ def bin_lifetimes(
     first = np.minimum(first, axis.n_bins - INSTANT)
     last = axis.to_bins(time + half) if resolution else first
     width = np.maximum(last - first, INSTANT)
-    ahead = first - np.arange(axis.n_bins + 1.0)[:, None]
-    present = np.clip(1 + ahead / width, 0, 1)
-    remaining = np.maximum(ahead, 0) + width / 2 * present**2
-    return (present[:-1] - present[1:]) * event, remaining[:-1] - remaining[1:]
+    start = first.astype(np.intp)
+    span = int(np.ceil(first + width - start).max(initial=1))
+    start = np.minimum(start, axis.n_bins - min(span, axis.n_bins))
+    edges = start + np.arange(min(span, axis.n_bins) + 1)[:, None]
+    present = np.clip(1 + (first - edges) / width, 0, 1)
+    remaining = np.maximum(first - edges, 0) + width / 2 * present**2
+    exposure = (np.arange(axis.n_bins)[:, None] < start).astype(float)
+    events, touched = (
+        np.zeros_like(exposure),
+        (edges[:-1], np.arange(len(time))),
+    )
+    events[touched] = (present[:-1] - present[1:]) * event
+    exposure[touched] = remaining[:-1] - remaining[1:]
+    return events, exposure
 
 # %% ../../nbs/density/binned.ipynb #44977c3a
 def survival_at_edges(hazard: Floats) -> Floats:

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['MAX_CELLS', 'SLACK', 'SHOWN', 'DRAWN', 'SPENT', 'Distributions']
+__all__ = ['SLACK', 'SHOWN', 'DRAWN', 'SPENT', 'Distributions']
 
 # %% ../../nbs/density/distributions.ipynb #9d448aaa
 from collections.abc import Callable
@@ -18,7 +18,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..core.blocks import CELLS, map_blocks
-from ..core.checks import Bools, Floats, as_floats, as_level
+from ..core.checks import Bools, Floats, as_floats, as_level, check_cells
 from ..core.style import axes_or_new
 from . import smoothing, summaries
 from .axis import TimeAxis
@@ -27,9 +27,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # %% ../../nbs/density/distributions.ipynb #fa2eef9a
-MAX_CELLS = 500_000_000
-
-
 def _read_points(values: ArrayLike, name: str, n: int) -> Floats:
     """Check the times or levels at which `n` laws are to be evaluated."""
     points = as_floats(values, name)
@@ -38,12 +35,11 @@ def _read_points(values: ArrayLike, name: str, n: int) -> Floats:
             f"{name} has shape {points.shape}; pass a number, a list, or "
             f"an array with one row for each of the {n} subjects."
         )
-    if points.ndim and n * points.shape[-1] > MAX_CELLS:
-        raise ValueError(
-            f"{n:,} subjects at {points.shape[-1]:,} values of {name} exceed "
-            f"the limit of {MAX_CELLS:,} numbers; pass fewer, or take the "
-            "subjects in batches, such as `laws[:10_000]`."
+    if points.ndim:
+        advice = (
+            "pass fewer, or take the rows in batches, such as `laws[:10_000]`"
         )
+        check_cells(n, points.shape[-1], f"values of {name}", advice)
     _require(~np.isnan(points), points, name, "numbers")
     return points
 

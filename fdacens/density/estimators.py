@@ -7,6 +7,8 @@ __all__ = ['MIN_ROWS', 'FEW_EVENTS', 'MIN_BINS', 'NEAR_ZERO', 'FunctionalSurviva
 
 # %% ../../nbs/density/estimators.ipynb #aede21f9
 import warnings
+from collections.abc import Callable
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -14,8 +16,8 @@ import pandas as pd
 from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
-from ..core.blocks import map_blocks, one_blas_thread
-from ..core.checks import Bools, Floats, as_count
+from ..core.blocks import CELLS, map_blocks, one_blas_thread
+from ..core.checks import Bools, Floats, as_count, check_cells
 from ..core.layout import Table
 from ..core.results import Summary
 from ..core.target import read_target
@@ -25,9 +27,9 @@ from fdacens.density.base import (
     SurvivalEstimator,
     warn_far,
 )
-from .distributions import MAX_CELLS, Distributions
+from .distributions import Distributions
 from .rows import BATCH
-from .training import MAX_BINS, train
+from .training import MAX_BINS, Trained, train
 
 # %% ../../nbs/density/estimators.ipynb #5cdff7c6
 MIN_ROWS, FEW_EVENTS, MIN_BINS = 5, 20, 8
@@ -53,9 +55,24 @@ def _warn_if_weak(n_events: int, n_features: int) -> None:
         message = f"y has only {n_events} event(s), so predictions are rough."
         warnings.warn(message, stacklevel=4)
 
-# %% ../../nbs/density/estimators.ipynb #f5cb47bb
+# %% ../../nbs/density/estimators.ipynb #7e559a34
+def _survival(trained: Trained, closed: bool, block: Any) -> Floats:
+    survival = trained.survival(block)
+    if closed:
+        survival += np.linspace(1e-12, 0, survival.shape[1]) - survival[:, -1:]
+        survival /= survival[:, :1].copy()
+    return survival
+
+
+def _mean(trained: Trained, closed: bool, block: Any) -> Floats:
+    laws = Distributions(trained.axis, _survival(trained, closed, block))
+    return laws.restricted_mean()
+
+# %% ../../nbs/density/estimators.ipynb #f558a1b6
 class _Guided(DistributionEstimator):
     """What the two estimators share: options, fitting and explanation."""
+
+    _closed = False
 
     def __init__(
         self,
@@ -76,7 +93,9 @@ class _Guided(DistributionEstimator):
             "grid": self.grid,
             "scalars": self.scalars,
         }
-        return self._fit_table(X, y, min_rows=MIN_ROWS, **columns)
+        return self._fit_table(
+            X, y, min_rows=MIN_ROWS, n_jobs=self.n_jobs, **columns
+        )
 
     def _train(
         self, table: Table, time: Floats, event: Bools, lifetime: bool
@@ -98,20 +117,31 @@ class _Guided(DistributionEstimator):
         _warn_if_weak(self._counts["events"], len(trained.features.sizes))
         return self
 
-    def _survival(self, X: Any) -> tuple[Floats, Bools]:
-        """Return survival at the edges of the bins, and which rows are far."""
-        values, trained = self._read_table(X).values, self._trained
-        if len(values) * self.n_bins_ > MAX_CELLS:
-            raise ValueError(
-                f"X has {len(values):,} rows, and the limit for one call is "
-                f"{MAX_CELLS // self.n_bins_:,}; predict them in batches."
-            )
-        how: dict[str, Any] = {"size": BATCH, "n_jobs": self.n_jobs}
+    def _predict(
+        self, X: Any, func: Callable[..., Floats], width: int
+    ) -> tuple[Floats, Bools]:
+        """Return the results, of `width` bins or none, and the far rows."""
+        values = self.layout_.match(X, owner=type(self).__name__)
+        check_cells(len(values), width, "bins", "predict the rows in batches")
+        each = partial(func, self._trained, self._closed)
+        rows = min(BATCH, 1 + CELLS // values.shape[1])
+        is_far = self._trained.support.is_far
         with one_blas_thread():
-            survival = map_blocks(trained.survival, values, **how)
-            far = map_blocks(trained.support.is_far, values, **how)
+            Table.checked(self.layout_, values, self.n_jobs)
+            found = map_blocks(each, values, size=BATCH, n_jobs=self.n_jobs)
+            far = map_blocks(is_far, values, size=rows, n_jobs=self.n_jobs)
         warn_far(far, stacklevel=4)
-        return survival, far
+        return found, far
+
+    def _means(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        return self._predict(X, _mean, 0)[0]
+
+    def predict_distribution(self, X: Any) -> Distributions:
+        """Return the law of the response for each row of X."""
+        check_is_fitted(self)
+        survival, far = self._predict(X, _survival, self.n_bins_)
+        return Distributions(self._trained.axis, survival, far)
 
     def summary(self) -> Summary:
         """Say whether the Cox guide was beaten, and what was averaged.
@@ -153,7 +183,7 @@ class _Guided(DistributionEstimator):
             trained.mixture, trained.features, self.layout_, ax
         )
 
-# %% ../../nbs/density/estimators.ipynb #7e559a34
+# %% ../../nbs/density/estimators.ipynb #b1508072
 class FunctionalSurvival(_Guided, SurvivalEstimator):
     """Predict the law of a right-censored lifetime from curves and scalars.
 
@@ -202,11 +232,6 @@ class FunctionalSurvival(_Guided, SurvivalEstimator):
         table = self._table(X, y)
         return self._train(table, *self._fit_target(y), lifetime=True)
 
-    def predict_distribution(self, X: Any) -> Distributions:
-        """Return the law of the lifetime for each row of X."""
-        survival, far = self._survival(X)
-        return Distributions(self._trained.axis, survival, far)
-
 # %% ../../nbs/density/estimators.ipynb #d2b0ff00
 NEAR_ZERO = 0.25
 
@@ -228,6 +253,8 @@ class ConditionalDensity(RegressorMixin, _Guided):
     True
     """
 
+    _closed = True
+
     def fit(self, X: Any, y: Any) -> Self:
         """Fit to n rows and n numbers."""
         table = self._table(X, y)
@@ -238,10 +265,3 @@ class ConditionalDensity(RegressorMixin, _Guided):
             )
         from_zero = 0 <= response.min() < NEAR_ZERO * np.median(response)
         return self._train(table, response, event, lifetime=bool(from_zero))
-
-    def predict_distribution(self, X: Any) -> Distributions:
-        """Return the law of the response for each row of X."""
-        survival, far = self._survival(X)
-        survival += np.linspace(1e-12, 0, survival.shape[1]) - survival[:, -1:]
-        survival /= survival[:, :1].copy()
-        return Distributions(self._trained.axis, survival, far)

@@ -7,18 +7,25 @@ __all__ = ['MOST_A_CURVE', 'MOST_SCORES', 'Features', 'fit_features']
 
 # %% ../../nbs/density/features.ipynb #e823ab6f
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..core.blocks import map_blocks
 from ..core.checks import Floats, Ints
 from ..core.curves import Components, principal_components
 from ..core.layout import Curve, Layout
 from ..core.order import NOISE
 
 # %% ../../nbs/density/features.ipynb #37d5ef4a
+def _scores(curve: Curve, found: Components, block: NDArray[Any]) -> Floats:
+    centred = block.take(curve.columns, axis=1).astype(float, copy=False)
+    centred -= found.mean
+    return np.asarray(found.projection.T @ centred.T).T
+
+
 @dataclass(frozen=True)
 class Features:
     """A map from rows of a table to standardised scalars and scores."""
@@ -34,8 +41,7 @@ class Features:
         """Return the features of n rows, one subject a column: (k, n)."""
         parts = [((block[:, self.scalars] - self.mean) / self.spread).T]
         for curve, found in self.curves:
-            centred = block.take(curve.columns, axis=1) - found.mean
-            parts.append(found.projection.T @ centred.T)
+            parts.append(map_blocks(partial(_scores, curve, found), block).T)
         z = np.vstack(parts)
         return np.asarray(z.clip(self.low, self.high, out=z))
 

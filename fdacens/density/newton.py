@@ -80,22 +80,39 @@ def by_subject(blocks: list[Block], moments: Floats) -> Floats:
     return result
 
 # %% ../../nbs/density/newton.ipynb #f649a577
+def _by_bin(blocks: list[Block], times: Floats, expected: Floats) -> Floats:
+    """Sum `expected` times each derivative of the effects over subjects."""
+    sums, shared = [], None
+    for inputs, profile in blocks:
+        if not isinstance(profile, int):
+            in_time = times[: len(profile)].T @ profile
+            sums.append(inputs @ np.multiply(in_time, expected, out=in_time).T)
+            continue
+        if inputs is not shared:
+            shared, plain = inputs, inputs @ expected.T
+        sums.append(plain * times[profile])
+    return np.vstack([*sums, times * expected.sum(axis=1)])
+
+
 def _information(
     blocks: list[Block], times: Floats, n_effects: int, expected: Floats
 ) -> Floats:
     """Return Fisher's information, one row of blocks at a time."""
-    pairs = (times[:n_effects, None] * times).reshape(-1, times.shape[1])
-    moments = (pairs @ expected).reshape(n_effects, len(times), -1)
-    total = sum(len(block.inputs) for block in blocks) + len(times)
-    result, start = np.zeros((total, total)), 0
+    pairs = times[:n_effects, None] * times[:n_effects]
+    moments = pairs.reshape(-1, len(expected)) @ expected
+    moments = moments.reshape(n_effects, n_effects, -1)
+    with_baseline = _by_bin(blocks, times, expected) @ times.T
+    result, start = np.zeros((len(with_baseline),) * 2), 0
     for a, (inputs, profile) in enumerate(blocks):
-        later = by_subject(blocks[a:], _along(profile, moments))
-        result[start : start + len(inputs), start:] = inputs @ later.T
+        later = by_subject(blocks[a:], _along(profile, moments))[:-n_effects]
+        result[start : start + len(inputs), start : -len(times)] = (
+            inputs @ later.T
+        )
         start += len(inputs)
-    result[start:, start:] = (times * expected.sum(axis=1)) @ times.T
+    result[:, start:] = with_baseline
     return np.triu(result) + np.triu(result, 1).T
 
-
+# %% ../../nbs/density/newton.ipynb #9843a164
 OBSERVED = 0.3
 
 
@@ -111,10 +128,10 @@ def derivatives(
     if only_value:
         return value, np.zeros(0), np.zeros(0)
     residuals = batch.events - expected
-    moments = model.times @ residuals
+    moments = model.times[: len(effects)] @ residuals
     parts = [inputs @ _along(profile, moments) for inputs, profile in blocks]
-    gradient = np.concatenate([*parts, moments.sum(axis=1)])
-    expected += OBSERVED * residuals
+    gradient = np.concatenate([*parts, model.times @ residuals.sum(axis=1)])
+    expected += np.multiply(residuals, OBSERVED, out=residuals)
     information = _information(blocks, model.times, len(effects), expected)
     return value, gradient, information
 
@@ -196,28 +213,36 @@ def maximise(
     model: _M, coef: Floats, variances: Floats, rows: Rows, slack: float = 0
 ) -> Fit[_M]:
     """Fit the coefficients and their priors, from the values given."""
-    value, gradient, information = rows.sum(partial(derivatives, model, coef))
+
+    def at(coef: Floats, only_value: bool) -> tuple[float, Floats, Floats]:
+        return rows.sum(
+            partial(derivatives, model, coef, only_value=only_value)
+        )
+
+    (value, gradient, information), needed = at(coef, False), 0
     for left in reversed(range(STEPS)):
         held = _held(model, coef, information)
         variances = _retune(model, variances, held, gradient + held @ coef)
         covariance = _covariance(held, variances)
         slope = gradient - coef / variances
         step = covariance @ slope
-        promised, before = slope @ step / 2, value - _penalty(coef, variances)
+        promised = float(slope @ step / 2)
+        before = value - _penalty(coef, variances)
         for halved in range(HALVINGS):
             last = not left or (not halved and promised < TOLERANCE + slack)
             trial = model.normalise(coef + step / 2**halved)
-            found = rows.sum(
-                partial(derivatives, model, trial, only_value=last)
-            )
+            found = at(trial, last or halved < needed)
             if (
                 found[0] - _penalty(trial, variances)
                 > before + promised / 4 ** (halved + 1) - ROUNDING
             ):
-                coef, (value, gradient, information) = trial, found
                 break
         else:
             break
         if last:
-            break
+            return Fit(model, trial, variances, covariance)
+        value, gradient, information = (
+            at(trial, False) if halved < needed else found
+        )
+        coef, needed = trial, halved
     return Fit(model, coef, variances, covariance)

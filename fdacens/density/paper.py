@@ -19,7 +19,14 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..core.blocks import map_blocks, take_rows
 from ..core.censoring import censoring_weights
-from ..core.checks import Bools, Floats, Ints, as_count, as_vector
+from fdacens.core.checks import (
+    Bools,
+    Floats,
+    Ints,
+    as_count,
+    as_vector,
+    check_cells,
+)
 from ..core.layout import Table
 from ..core.local import Kernel, read_kernel
 from ..core.order import content_shuffle
@@ -28,7 +35,7 @@ from ..core.target import read_target
 from . import proper, scan
 from .axis import fit_axis, rounding_step
 from .base import SurvivalEstimator, warn_far
-from .distributions import MAX_CELLS, Distributions
+from .distributions import Distributions
 from .geometry import fit_geometry
 
 if TYPE_CHECKING:
@@ -100,11 +107,7 @@ def _check_size(smoother: scan.Smoother, search: bool) -> None:
 
 
 def _check_output(n_rows: int, n_columns: int) -> None:
-    if n_rows * n_columns > MAX_CELLS:
-        raise ValueError(
-            f"{n_rows:,} rows of X by {n_columns:,} columns exceed the limit "
-            f"of {MAX_CELLS:,} numbers; pass the rows in batches."
-        )
+    check_cells(n_rows, n_columns, "results", "pass the rows of X in batches")
 
 # %% ../../nbs/density/paper.ipynb #02a67978
 N_BINS = 128
@@ -264,6 +267,7 @@ class LocalLinearDensity(SurvivalEstimator):
     def predict_distribution(self, X: Any) -> Distributions:
         """Return a proper law for each row; see :prf:ref:`proper-law`."""
         values = self._read_table(X).values
+        _check_output(len(values), self._axis.n_bins)
         survival, flagged = proper.proper_survival(
             self._fit, values, self._axis, self.n_jobs
         )

@@ -13,7 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.interpolate import BSpline
+from scipy.sparse import csr_array
 
+from ..core.blocks import CELLS
 from ..core.checks import Floats, Ints
 from ..core.semimetrics import EuclideanSquares
 from .cells import Tree, cell_sums
@@ -48,29 +50,16 @@ def _solve(matrices: Floats, vectors: Floats) -> Floats:
     return system[:, -1]
 
 
-def _count_weights(
-    kernel: Floats,
-    sizes: Floats,
-    centres: Floats,
-    queries: Floats,
-    squared_radius: Floats,
-    own: Ints | None,
-) -> Floats:
-    """Return local linear weights for a subject of each cell: (n, n_cells)."""
-    q = min(LOCATING, len(centres))
-    design = np.vstack([np.ones(len(sizes)), centres[:q]])
-    products = (design[:, None] * design).reshape(-1, len(sizes))
-    moments = (products * sizes) @ kernel.T
-    if own is not None:
-        moments -= products[:, own] * kernel[np.arange(len(own)), own]
+def _tilts(moments: Floats, queries: Floats, squared_radius: Floats) -> Floats:
+    """Return the line in 1 and u that turns each query's K into its W."""
+    q = len(queries)
     moments = moments.reshape(q + 1, q + 1, -1)
     count = np.maximum(moments[0, 0], 1e-9)
     mean = moments[0, 1:] / count
     spread = moments[1:, 1:] / count - mean[:, None] * mean
     spread[range(q), range(q)] += RIDGE * squared_radius / count
-    tilt = _solve(spread, queries[:q] - mean)
-    line = np.vstack([1 - (tilt * mean).sum(axis=0), tilt])
-    return np.asarray(kernel * (line.T @ design))
+    tilt = _solve(spread, queries - mean)
+    return np.vstack([1 - (tilt * mean).sum(axis=0), tilt])
 
 # %% ../../nbs/density/ratio.ipynb #537633de
 class Own(NamedTuple):
@@ -83,6 +72,61 @@ class Own(NamedTuple):
 NEIGHBOURS, FEWEST, PRIOR = (0.4, 1.6), 4, 0.5
 
 
+def _kernels(
+    centres: Floats, queries: Floats, ranks: list[int]
+) -> Iterator[tuple[csr_array, Floats]]:
+    """Yield a kernel, (n, n_cells), and its squared radii for each rank."""
+    to_cells, width = EuclideanSquares(centres.T), centres.shape[1]
+    step, most, found = 1 + CELLS // 4 // width, max(ranks), []
+    for start in range(0, queries.shape[1], step):
+        squares = to_cells(queries[:, start : start + step].T)
+        nearest = np.partition(squares, most, axis=1)[:, : most + 1]
+        radii = 1.0001 * np.sort(nearest, axis=1)[:, ranks] + 1e-5
+        inside = np.flatnonzero(squares < radii.max(axis=1, keepdims=True))
+        found.append((radii, inside + start * width, squares.take(inside)))
+    radii, inside, squares = map(np.concatenate, zip(*found, strict=True))
+    firsts = width * np.arange(len(radii) + 1)
+    reached = np.diff(inside.searchsorted(firsts))
+    cells = inside - firsts[:-1].repeat(reached)
+    for radius in radii.T:
+        values = 1 - squares / radius.repeat(reached)
+        kept = np.flatnonzero(values > 0)
+        bounds = kept.searchsorted(np.append(0, reached.cumsum()))
+        entries = values[kept], cells[kept], bounds
+        yield csr_array(entries, (len(radius), width)), radius
+
+# %% ../../nbs/density/ratio.ipynb #e24d1dcc
+def _local_counts(
+    kernel: csr_array,
+    radius: Floats,
+    table: Floats,
+    queries: Floats,
+    own: Own | None,
+) -> Floats:
+    """Return the weighted counts near each query, from occupied cells."""
+    q, p = min(LOCATING, len(queries)), len(queries)
+    sizes, counts = table[0], table[p + 1 :]
+    design = table[: q + 1] / sizes
+    products = (design[:, None] * design).reshape(-1, len(sizes))
+    moments = np.ascontiguousarray((kernel @ (products * sizes).T).T)
+    if own is not None:
+        at_own = kernel[np.arange(len(radius)), own.cells]
+        moments -= products[:, own.cells] * at_own
+    line, reached = (
+        _tilts(moments, queries[:q], radius),
+        np.diff(kernel.indptr),
+    )
+    kernel.data *= np.einsum(
+        "qe,qe->e",
+        line.repeat(reached, axis=1),
+        design.take(kernel.indices, axis=1),
+    )
+    near: Floats = np.ascontiguousarray((kernel @ counts.T).T)
+    if own is not None:
+        near -= own.counts * at_own * (line * design[:, own.cells]).sum(axis=0)
+    return near
+
+# %% ../../nbs/density/ratio.ipynb #9fad725f
 def tabulate(tree: Tree, points: Floats, counts: Floats) -> Floats:
     """Sum by cell: the subjects, their `points` and their `counts`."""
     values = np.vstack([np.ones(points.shape[1]), points, counts])
@@ -104,21 +148,18 @@ class Ratios:
         With `own`, each query is left out of its own neighbourhood.
         """
         occupied = np.flatnonzero(self.table[0])
-        sizes, table = self.table[0, occupied], self.table[1:, occupied]
-        centres, counts = table[: len(queries)] / sizes, table[len(queries) :]
-        cell = None if own is None else occupied.searchsorted(own.cells)
-        squares = EuclideanSquares(centres.T)(queries.T)
-        ranked = np.sort(squares, axis=1)
-        for factor in NEIGHBOURS:
-            k = max(FEWEST, int(factor * sizes.sum() ** -0.3 * len(sizes)))
-            radius = 1.0001 * ranked[:, min(k, len(sizes) - 1)] + 1e-5
-            kernel = squares * (-1 / radius[:, None])
-            kernel = np.maximum(np.add(kernel, 1, out=kernel), 0, out=kernel)
-            weights = _count_weights(
-                kernel, sizes, centres, queries, radius, cell
+        table = self.table[:, occupied]
+        sizes, centres = table[0], table[1 : len(queries) + 1] / table[0]
+        if own is not None:
+            own = Own(occupied.searchsorted(own.cells), own.counts)
+        ranks = [
+            min(
+                max(FEWEST, int(c * sizes.sum() ** -0.3 * len(sizes))),
+                len(sizes) - 1,
             )
-            near = counts @ weights.T
-            if own is not None:
-                near -= own.counts * weights[np.arange(len(weights)), cell]
+            for c in NEIGHBOURS
+        ]
+        for kernel, radius in _kernels(centres, queries, ranks):
+            near = _local_counts(kernel, radius, table, queries, own)
             near = np.maximum(near, 0) + PRIOR
             yield near[: len(near) // 2] / near[len(near) // 2 :]

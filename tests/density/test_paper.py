@@ -13,9 +13,10 @@ from scipy.spatial.distance import cdist
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.estimator_checks import check_estimator
 
+from fdacens.core import checks
 from fdacens.core.censoring import kaplan_meier
 from fdacens.core.target import make_target
-from fdacens.density import geometry, paper
+from fdacens.density import paper
 from fdacens.density.paper import LocalLinearDensity
 
 TIMES = np.array([0.4, 1, 2.0])
@@ -350,10 +351,9 @@ def test_limits_are_refused_with_a_way_out(monkeypatch):
     with pytest.raises(ValueError, match="Give both"):
         LocalLinearDensity().fit(X, y)
     model = LocalLinearDensity(n_neighbors=9, bandwidth=1).fit(X, y)
-    monkeypatch.setattr(paper, "MAX_CELLS", 100)
+    monkeypatch.setattr(checks, "MAX_CELLS", 100)
     with pytest.raises(ValueError, match="in batches"):
         model.local_weights(X)
-    monkeypatch.setattr(geometry, "MAX_CELLS", 100)
     with pytest.raises(ValueError, match="thin the grid"):
         model.fit(X, y)
 
