@@ -1,4 +1,4 @@
-"""Tables of errors against a known truth, for us and for every peer."""
+"""Tables of errors against a known truth, for us and for the peers."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,26 +6,23 @@ import numpy as np
 import pandas as pd
 from scipy.stats import gmean
 
-from benchmarks.density.peers import (
-    COX_MODELS,
-    DESCRIPTION,
-    PEERS,
-    peer_survival,
-)
+from benchmarks.density.peers import DESCRIPTION, KINDS, PEERS, peer_survival
 from benchmarks.density.tasks import HORIZON, N_TEST, Case, ours
 from benchmarks.harness import table
 
+ERRORS = ("survival", "density")
 METHOD = (
     f"Errors are taken over {N_TEST} new curves and the times 0 to {HORIZON}, "
     "and multiplied by 1,000: the mean squared error of survival, and the "
     f"integrated squared error of the density. {DESCRIPTION} They give step "
     "curves, which are smoothed into densities with the bandwidth closest to "
-    "the truth. The best peer of each row is picked afterwards."
+    "the truth. The last column is the least error of a peer over ours, with "
+    "its standard error over samples; it is bold where we lose."
 )
 
 
-def mean_errors(cases: Sequence[Case]) -> dict[tuple[str, str], float]:
-    """Return the mean of each kind of error for each method."""
+def sample_errors(cases: Sequence[Case]) -> pd.DataFrame:
+    """Return a row a sample, and a column for each error and method."""
     tasks = [case.task for case in cases]
     errors = {
         "fdacens": [
@@ -38,45 +35,73 @@ def mean_errors(cases: Sequence[Case]) -> dict[tuple[str, str], float]:
             (case.survival_error(sf), case.smoothed_error(sf))
             for case, sf in zip(cases, peer_survival(peer, tasks), strict=True)
         ]
-    return {
-        (kind, method): float(np.mean(pairs, axis=0)[k])
-        for k, kind in enumerate(["survival", "density"])
-        for method, pairs in errors.items()
-    }
+    return pd.DataFrame(
+        {
+            (error, method): np.array(pairs)[:, k]
+            for k, error in enumerate(ERRORS)
+            for method, pairs in errors.items()
+        }
+    )
 
 
-def best_over_ours(errors: pd.DataFrame) -> pd.Series:
-    """Return, by row, the least error of a peer divided by ours."""
-    return errors[list(PEERS)].min(axis=1) / errors["fdacens"]
+def best(samples: pd.DataFrame, peers: Sequence[str]) -> pd.Series:
+    """Return the errors of the peer whose mean error is least."""
+    return samples[samples[list(peers)].mean().idxmin()]
+
+
+def ratio(top: pd.Series, bottom: pd.Series) -> str:
+    """Format a ratio of paired means, with its error by the delta method."""
+    value = top.mean() / bottom.mean()
+    return f"{value:.2f} ± {(top - value * bottom).sem() / bottom.mean():.2f}"
+
+
+def row(samples: pd.DataFrame) -> list[object]:
+    """Return our mean error, each kind of peer's, and the best over ours."""
+    own, rival = samples["fdacens"], best(samples, list(PEERS))
+    gain = ratio(rival, own)
+    return [
+        own.mean(),
+        *(best(samples, peers).mean() for peers in KINDS.values()),
+        f"**{gain}**" if rival.mean() < own.mean() else gain,
+    ]
+
+
+def summary(
+    rows: dict[str, pd.DataFrame], cox_is_right: str, no_signal: str
+) -> Iterator[tuple[str, str]]:
+    """Yield labelled ratios of one error."""
+    means = pd.DataFrame({name: s.mean() for name, s in rows.items()}).T
+    means = means[~means.index.str.startswith(no_signal)]
+    gains = means[list(PEERS)].div(means["fdacens"], axis=0)
+    gains.insert(0, "best peer of each row", gains.min(axis=1))
+    for peer, gain in gains.items():
+        yield f"{peer} / fdacens", f"{gmean(gain):.2f}"
+    for prefix, kind in (cox_is_right, "Cox models"), (no_signal, "KM"):
+        for name, samples in rows.items():
+            if name.startswith(prefix):
+                yield (
+                    f"{name}: fdacens / {kind}",
+                    ratio(samples["fdacens"], best(samples, KINDS[kind])),
+                )
 
 
 def error_tables(
     rows: dict[str, Sequence[Case]], cox_is_right: str, no_signal: str
 ) -> Iterator[str]:
     """Yield both error tables, then ratios; prefixes mark special rows."""
-    errors = pd.DataFrame(
-        [mean_errors(cases) for cases in rows.values()], [*rows]
+    measured = {name: sample_errors(cases) for name, cases in rows.items()}
+    ratios = pd.DataFrame()
+    for error in ERRORS:
+        samples = {name: frame[error] for name, frame in measured.items()}
+        yield table(
+            [f"{error} error", "fdacens", *KINDS, "best / fdacens"],
+            ([name, *row(frame)] for name, frame in samples.items()),
+        )
+        ratios[error] = dict(summary(samples, cox_is_right, no_signal))
+    count = sum(not name.startswith(no_signal) for name in rows)
+    yield (
+        f"Geometric means over the {count} rows with signal (above 1, we "
+        "win), then the rows in which a simpler model is exactly right "
+        "(above 1, we lose):"
     )
-    errors.columns = pd.MultiIndex.from_tuples(errors.columns)
-    kinds = {kind: errors[kind] for kind in ("survival", "density")}
-    for kind, frame in kinds.items():
-        frame = frame.assign(**{"best peer / fdacens": best_over_ours(frame)})
-        yield table([f"{kind} error", *frame], frame.itertuples())
-
-    def ratios(frame: pd.DataFrame) -> Iterator[tuple[str, float]]:
-        blank = frame.index.str.startswith(no_signal)
-        label = f"best peer / fdacens, {sum(~blank)} rows with signal"
-        yield f"{label}, geometric mean", gmean(best_over_ours(frame[~blank]))
-        for name, row in frame.iterrows():
-            if name.startswith(cox_is_right):
-                best = row[list(COX_MODELS)].min()
-                yield (
-                    f"fdacens / best Cox model, {name}",
-                    row["fdacens"] / best,
-                )
-            if name.startswith(no_signal):
-                ratio = row["fdacens"] / row["Kaplan-Meier"]
-                yield f"fdacens / Kaplan-Meier, {name}", ratio
-
-    summary = pd.DataFrame({k: dict(ratios(f)) for k, f in kinds.items()})
-    yield table(["ratio of errors", *summary], summary.itertuples())
+    yield table(["ratio of errors", *ratios], ratios.itertuples())

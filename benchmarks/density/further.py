@@ -17,7 +17,7 @@ from benchmarks.density.errors import METHOD, error_tables
 from benchmarks.density.tasks import FIRST_SEED, N_TEST, TIMES, Case, Task
 from fdacens.core.checks import Floats
 
-SIZE, SAMPLES = 600, 5
+SIZE, SAMPLES = 600, 10
 
 
 def with_scalars(curves: Floats, draw: Draw) -> Floats:
@@ -25,10 +25,10 @@ def with_scalars(curves: Floats, draw: Draw) -> Floats:
     return curves if draw.scalars is None else np.c_[curves, draw.scalars]
 
 
-def drawn(name: str, scenario: Scenario, seed: int) -> Case:
+def drawn(name: str, scenario: Scenario, n: int, seed: int) -> Case:
     """Draw a training sample and new subjects from a scenario."""
     rng = np.random.default_rng([seed, *name.encode()])
-    train, new = scenario(SIZE, rng), scenario(N_TEST, rng)
+    train, new = scenario(n, rng), scenario(N_TEST, rng)
     curves, time, event = train.observe(rng)
     X, X_new = with_scalars(curves, train), with_scalars(new.curves, new)
     kept = slice(train.enrolled)
@@ -46,7 +46,7 @@ def rows(module: ModuleType) -> dict[str, Sequence[Case]]:
     """Return the samples of each scenario of a set."""
     seeds = range(FIRST_SEED, FIRST_SEED + SAMPLES)
     return {
-        name: [drawn(name, scenario, seed) for seed in seeds]
+        name: [drawn(name, scenario, SIZE, seed) for seed in seeds]
         for name, scenario in module.SCENARIOS.items()
     }
 
@@ -55,7 +55,9 @@ def tables() -> Iterator[str]:
     """Yield the method, then each set's errors and their ratios."""
     yield (
         f"`FunctionalSurvival` with its defaults, on {SAMPLES} samples of "
-        f"{SIZE} subjects from each scenario. {METHOD}"
+        f"{SIZE} subjects from each scenario (80 in `cox_small` and 120 in "
+        "`small_gamma`). The Cox model is right where a name starts with "
+        f"`cox`. {METHOD}"
     )
     for module in sets():
         yield f"**{module.__doc__.splitlines()[0]}**"

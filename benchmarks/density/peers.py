@@ -30,10 +30,12 @@ from fdacens.core.curves import quadrature_weights
 
 Timed = list[tuple[Floats, float]]
 DESCRIPTION = (
-    "The peers are Kaplan-Meier; scikit-survival's Cox model (size by AIC), "
-    "random forest (leaf size by holdout) and boosting (stages by holdout), "
-    "each on up to 10 principal components; and mgcv's Cox model, with a "
-    "linear functional term or additive in 6 components."
+    "The peers are Kaplan-Meier (KM); scikit-survival's Cox model (size by "
+    "AIC), random forest (leaf size by holdout) and boosting (stages by "
+    "holdout), each on up to 10 principal components; and mgcv's Cox model, "
+    "with a linear functional term or additive in 6 components. Each row "
+    "shows the best of the three Cox models and the better of the two tree "
+    "methods, picked afterwards."
 )
 
 
@@ -207,7 +209,11 @@ PEERS: dict[str, Callable[[Sequence[Task]], Timed]] = {
     "forest": partial(in_python, forest),
     "boosting": partial(in_python, boosting),
 }
-COX_MODELS = ("Cox", "mgcv linear", "mgcv additive")
+KINDS = {
+    "KM": ("Kaplan-Meier",),
+    "Cox models": ("Cox", "mgcv linear", "mgcv additive"),
+    "trees": ("forest", "boosting"),
+}
 
 
 @Memory(os.environ.get("PEER_CACHE") or None, verbose=0).cache

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.model_selection import RepeatedKFold
 
-from benchmarks.density.peers import DESCRIPTION, PEERS, peer_survival
+from benchmarks.density.peers import DESCRIPTION, KINDS, peer_survival
 from benchmarks.density.tasks import FIRST_SEED, Task, brier_losses, ours
 from benchmarks.harness import table
 from fdacens.core.checks import Bools, Floats, Ints
@@ -99,15 +99,21 @@ def studies() -> dict[str, Study]:
 
 
 def row(study: Study) -> list[object]:
-    """Return every method's score, and ours against the best peer's."""
+    """Return our score, each kind of peer's, and ours against the best."""
     tasks = study.tasks()
     own = study.losses([ours(task)[0] for task in tasks])
-    others = [study.losses(peer_survival(peer, tasks)) for peer in PEERS]
+    others = [
+        min(
+            (study.losses(peer_survival(p, tasks)) for p in peers), key=np.mean
+        )
+        for peers in KINDS.values()
+    ]
     best = min(others, key=np.mean)
     excess = (own - best) / best.mean()
     error = excess.std(ddof=1) / np.sqrt(len(excess))
     scores = [f"{losses.mean():.1f}" for losses in (own, *others)]
-    return [*scores, f"{excess.mean():+.1%} ± {error:.1%}"]
+    gap = f"{excess.mean():+.1%} ± {error:.1%}"
+    return [*scores, f"**{gap}**" if excess.mean() > 0 else gap]
 
 
 def tables() -> Iterator[str]:
@@ -118,10 +124,10 @@ def tables() -> Iterator[str]:
         f"PBC is scored over 8 years from day {LANDMARK}, and Tecator, "
         f"without its repeated rows, over 2 to 45% fat. {DESCRIPTION} The "
         "last column is the paired difference from the best peer, with its "
-        "standard error over subjects. Both data sets were watched during "
-        "tuning."
+        "standard error over subjects; it is bold where we lose. Both data "
+        "sets were watched during tuning."
     )
     yield table(
-        ["data", "fdacens", *PEERS, "fdacens against best peer"],
+        ["data", "fdacens", *KINDS, "against best"],
         ([name, *row(study)] for name, study in studies().items()),
     )
