@@ -16,7 +16,7 @@ from scipy.special import ndtr, stdtrit
 
 from ..core.checks import Bools, Floats
 from ..core.estimate import CurveEstimate, critical_value
-from .design import SLACK, SMALL_GAP, Design
+from .design import SLACK, SMALL_GAP
 from .fitting import Fit
 from .folding import interpolate, phase_of
 
@@ -43,14 +43,17 @@ def _average(table: Floats, window: Floats) -> Floats:
 WIDEST, ROWS_PER_WINDOW, GAPS_PER_WINDOW = 0.1, 16, 4
 
 
+def _wanted_window(fit: Fit) -> float:
+    """Return the width that suits the fit, if the gaps allow it."""
+    least = max(ROWS_PER_WINDOW / fit.design.n, 8 / len(fit.curves.signal))
+    return max(min(1.5 / fit.dof, WIDEST), least)
+
+
 def default_window(fit: Fit) -> float:
     """Return a width, in periods, that suits the fit and the sampling."""
     n, gaps = fit.design.n, fit.design.gaps
-    ordinary = gaps[gaps < max(SMALL_GAP, 8 / n) + SLACK]
-    least = max(ROWS_PER_WINDOW / n, GAPS_PER_WINDOW * ordinary.max(initial=0))
-    return min(
-        max(min(1.5 / fit.dof, WIDEST), least, 8 / len(fit.curves.signal)), 1.0
-    )
+    ordinary = gaps[gaps < max(SMALL_GAP, 8 / n) + SLACK].max(initial=0)
+    return min(max(_wanted_window(fit), GAPS_PER_WINDOW * ordinary), 1.0)
 
 # %% ../../nbs/periodic/bands.ipynb #b9a82783
 def _colour(fit: Fit, window: Floats) -> tuple[float, float]:
@@ -102,12 +105,15 @@ def between_samples(fit: Fit, width: float, window: Floats) -> Floats:
 MOST_PHASES, LEAST_REPEATS = 512, 2
 
 
-def repeated_phases(design: Design) -> tuple[Floats, float] | None:
+def repeated_phases(fit: Fit) -> tuple[Floats, float] | None:
     """Return the few phases that the samples return to, and their spacing."""
+    design = fit.design
     gaps = np.sort(design.gaps)[::-1][: MOST_PHASES + 1]
     breaks = (gaps[1:] < gaps[:-1] / 4) & (gaps.cumsum()[:-1] > 0.85)
     count = int(breaks.argmax()) + 1
     if not breaks.any() or design.n < LEAST_REPEATS * count:
+        return None
+    if GAPS_PER_WINDOW * gaps[count - 1] < min(_wanted_window(fit), WIDEST):
         return None
     last = np.flatnonzero(design.gaps >= gaps[count - 1])
     first = design.phases[(np.roll(last, 1) + 1) % len(design.phases)]
@@ -117,7 +123,7 @@ def repeated_phases(design: Design) -> tuple[Floats, float] | None:
 # %% ../../nbs/periodic/bands.ipynb #8a52e324
 def default_phases(fit: Fit, origin: float, width: float | None) -> Floats:
     """Return the phases, counted from `origin`, at which to show a signal."""
-    if width is None and (lattice := repeated_phases(fit.design)):
+    if width is None and (lattice := repeated_phases(fit)):
         return np.maximum(
             np.sort(phase_of(lattice[0] - origin + SLACK)) - SLACK, 0
         ).round(12)
@@ -175,7 +181,7 @@ def limits(
     """
     n_cells = len(fit.design.by_phase)
     estimate = interpolate(fit.curves.signal, phases)
-    lattice = repeated_phases(fit.design) if width is None else None
+    lattice = repeated_phases(fit) if width is None else None
     if lattice is None:
         width = width or default_window(fit)
         if not 4 / n_cells <= width <= 1:

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['DAY', 'YEAR', 'COARSEST', 'is_table', 'time_column', 'Clock', 'check_resolution']
+__all__ = ['DAY', 'YEAR', 'COARSEST', 'gathered', 'is_table', 'time_column', 'Clock', 'check_resolution']
 
 # %% ../../nbs/periodic/clock.ipynb #b4be1394
 import datetime
@@ -19,11 +19,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..core.blocks import map_blocks
 from ..core.checks import Floats, as_floats, as_vector
+from ..core.chunks import check_dask, is_dask
 from ..core.columns import Header, select
 from ..core.tables import as_matrix, column_names, unwrap
 
 # %% ../../nbs/periodic/clock.ipynb #607510f9
+def gathered(column: Any) -> Any:
+    """Compute a column if it is a Dask array, and else leave it alone."""
+    if not is_dask(column):
+        return column
+    check_dask(column)
+    return map_blocks(np.asarray, column)
+
+# %% ../../nbs/periodic/clock.ipynb #666ed746
 def is_table(X: Any) -> bool:
     """Tell a table from a plain sequence of times."""
     if hasattr(X, "shape"):
@@ -34,6 +44,7 @@ def is_table(X: Any) -> bool:
 def time_column(X: Any, key: Any) -> pd.Series[Any]:
     """Return the times: X itself, or its column `key` if it is a table."""
     if not is_table(X):
+        X = gathered(X)
         if np.ma.is_masked(X):
             X = as_floats(X, "X")
         if hasattr(X, "to_frame") and not isinstance(X, pd.Series | pd.Index):
@@ -45,7 +56,7 @@ def time_column(X: Any, key: Any) -> pd.Series[Any]:
     if len(chosen) != 1:
         raise ValueError(f"time is {key!r}; name a single column.")
     if not isinstance(table, pd.DataFrame):
-        return pd.Series(table[:, chosen[0]], copy=False)
+        return pd.Series(gathered(table[:, int(chosen[0])]), copy=False)
     column = table.iloc[:, int(chosen[0])]
     if hasattr(X, "get_columns"):  # polars hands its dates over in UTC
         if zone := getattr(X.dtypes[int(chosen[0])], "time_zone", None):

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['SIGNIFICANT', 'FAR', 'PeriodicRegressor']
+__all__ = ['SIGNIFICANT', 'PeriodicRegressor']
 
 # %% ../../nbs/periodic/estimator.ipynb #b4538d52
 import warnings
@@ -38,7 +38,8 @@ from fdacens.periodic.fitting import (
     fit_signal,
     least_squares,
 )
-from .folding import Samples, interpolate, phase_of
+from .folding import Samples, phase_of
+from .prediction import Predictor
 from .search import Search, find_period, known_period_test
 from fdacens.periodic.series import (
     MIN_ROWS,
@@ -56,7 +57,6 @@ if TYPE_CHECKING:
 
 # %% ../../nbs/periodic/estimator.ipynb #f6c94131
 SIGNIFICANT = 0.05
-FAR = 0.1
 
 # %% ../../nbs/periodic/estimator.ipynb #95669410
 class PeriodicRegressor(RegressorMixin, CurveEstimator):
@@ -83,6 +83,8 @@ class PeriodicRegressor(RegressorMixin, CurveEstimator):
     origin : time, optional
         Phase zero in `signal`, `summary` and `plot`. The default is the
         earliest time (of the first batch, in `partial_fit`).
+    n_jobs : int, optional
+        Threads for the passes over rows; they help from a million rows.
 
     Attributes
     ----------
@@ -113,6 +115,7 @@ class PeriodicRegressor(RegressorMixin, CurveEstimator):
         trend: Trend = "auto",
         robust: Robust = "auto",
         origin: Any = None,
+        n_jobs: int | None = None,
     ) -> None:
         self.period = period
         self.period_range = period_range
@@ -121,11 +124,13 @@ class PeriodicRegressor(RegressorMixin, CurveEstimator):
         self.trend = trend
         self.robust = robust
         self.origin = origin
+        self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit to times X, of shape (n,) or (n, p), and values y, (n,).
 
         NaN in y is a gap. For stated errors dy, `sample_weight` is 1 / dy**2.
+        Each may be a memory map or a Dask array.
         """
         column, series = self._read(X, y, sample_weight, reset=True)
         check_rows(series[0])
@@ -136,9 +141,10 @@ class PeriodicRegressor(RegressorMixin, CurveEstimator):
         if self.period is None:
             self._search = self._find(times, values, roots)
         period = self._search.period if self._search else self._given()
-        check_resolution(column, period)
         check_coverage(times, period)
-        self._solve(Samples.at(period, times, values, roots), self.robust)
+        check_resolution(column, period)
+        samples = Samples.at(period, times, values, roots, self.n_jobs)
+        self._solve(samples, self.robust)
         self._publish(period, start, start)
         return self
 
@@ -175,11 +181,11 @@ class PeriodicRegressor(RegressorMixin, CurveEstimator):
 
     def predict(self, X: Any) -> Floats:
         """Return the trend plus the signal, of shape (n,)."""
-        return map_blocks(self._predict, self._new_times(X), size=2**15)
+        return self._map(X, trend_only=False)
 
     def predict_trend(self, X: Any) -> Floats:
         """Return the trend alone, centred; it is held beyond the record."""
-        return self._trend(self._new_times(X))
+        return self._map(X, trend_only=True)
 
     def signal(
         self,
@@ -204,11 +210,8 @@ class PeriodicRegressor(RegressorMixin, CurveEstimator):
             The full width of the window, at most a period.
         """
         check_is_fitted(self)
-        fit, period, level = (
-            self._fit,
-            self._period,
-            as_level(confidence_level),
-        )
+        fit, period = self._fit, self._period
+        level = as_level(confidence_level)
         width = None
         if not (isinstance(window, str) and window == "auto"):
             width = self._clock.length(window, "window") / period
@@ -216,24 +219,13 @@ class PeriodicRegressor(RegressorMixin, CurveEstimator):
         x = x if at is None else as_vector(np.atleast_1d(at), "at")
         jitter = 0.0
         if self._search:
-            jitter = (
-                self._search.error
-                / period
-                * abs(self._search.pivot - self._origin)
-            )
+            lever = abs(self._search.pivot - self._origin)
+            jitter = lever * self._search.error / period
         phases = phase_of(x / period + self._origin)
         *curve, width = limits(fit, phases, level, simultaneous, width, jitter)
         label = f"time since {self.origin_}{self._unit}"
-        return SignalEstimate(
-            x,
-            *curve,
-            level,
-            simultaneous,
-            label,
-            "signal",
-            width * period,
-            self._unit,
-        )
+        target = label, "signal", width * period, self._unit
+        return SignalEstimate(x, *curve, level, simultaneous, *target)
 
     def test(self) -> TestResult:
         """Test that there is no periodic signal, allowing for red noise.
@@ -319,7 +311,13 @@ class PeriodicRegressor(RegressorMixin, CurveEstimator):
     def _find(self, times: Floats, values: Floats, roots: Floats) -> Search:
         bounds = self._clock.interval(self.period_range, "period_range")
         search = find_period(
-            times, values, roots, bounds, trend=self.trend, robust=self.robust
+            times,
+            values,
+            roots,
+            bounds,
+            trend=self.trend,
+            robust=self.robust,
+            n_jobs=self.n_jobs,
         )
         if search.test.pvalue > SIGNIFICANT:
             warnings.warn(
@@ -344,8 +342,9 @@ class PeriodicRegressor(RegressorMixin, CurveEstimator):
     def _publish(
         self, period: float, phase_zero: float, start: float, run: int = 1
     ) -> None:
-        clock, self._period, self._phase_zero = self._clock, period, phase_zero
-        self._start, self._span = start, self._fit.curves.span * run * period
+        clock, curves, self._period = self._clock, self._fit.curves, period
+        span = curves.span * run * period
+        self._predictor = Predictor(curves, period, phase_zero, start, span)
         self._error = 0.0
         if self._search:
             found = self._search.test.pvalue <= SIGNIFICANT
@@ -361,29 +360,12 @@ class PeriodicRegressor(RegressorMixin, CurveEstimator):
     def _unit(self) -> str:
         return "" if self._clock.kind == "numbers" else " (days)"
 
-    def _new_times(self, X: Any) -> Floats:
+    def _map(self, X: Any, trend_only: bool) -> Floats:
         check_is_fitted(self)
         times = self._clock.read(self._column(X, reset=False))
-        if self._fit.trend_dof:
-            away = np.abs((times - self._start) / self._span - 0.5)
-            if count := np.count_nonzero(away > 0.5 + FAR):
-                warnings.warn(
-                    f"{count} times lie far outside the record; the trend is "
-                    "held at its end value there.",
-                    stacklevel=3,
-                )
-        return times
-
-    def _trend(self, times: Floats) -> Floats:
-        return interpolate(
-            self._fit.curves.trend, (times - self._start) / self._span
-        )
-
-    def _predict(self, times: Floats) -> Floats:
-        phases = phase_of((times - self._phase_zero) / self._period)
-        return interpolate(self._fit.curves.signal, phases) + self._trend(
-            times
-        )
+        self._predictor.check_reach(times)
+        func = self._predictor.trend if trend_only else self._predictor
+        return map_blocks(func, times, size=2**15, n_jobs=self.n_jobs)
 
     def __sklearn_is_fitted__(self) -> bool:
         """Tell whether there is a signal to predict from."""

@@ -8,6 +8,7 @@ __all__ = ['Trend', 'Robust', 'PRECISION', 'MAX_SWEEPS', 'SETTLED', 'SURE_ROWS',
 
 # %% ../../nbs/periodic/fitting.ipynb #376c61c4
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -18,7 +19,13 @@ from ..core.order import NOISE
 from .basis import Complex, as_complex, fourier_basis
 from .design import MAX_HARMONICS, Design, describe
 from .folding import Curves, Samples, Sums, fold, tabulate
-from .outliers import Clipping, clipping_pays, huber, temper
+from fdacens.periodic.outliers import (
+    Clipping,
+    clipping_pays,
+    huber,
+    tame,
+    temper,
+)
 from .sharpening import sharpen
 from fdacens.periodic.shrinkage import (
     Spectrum,
@@ -164,14 +171,19 @@ def _backfit(
     state = _Backfit(samples, trend, most)
     sums, design = _converge(state, clip=False), state.design
     evidence = state.spectrum, sums
-    mean_square = sums.total / design.n
-    if robust and (
-        robust != "auto"
-        or clipping_pays(samples.probe, state.curves, mean_square, state.floor)
-    ):
-        sums = _converge(state, clip=True)
-        if robust != "auto" or design.n >= SURE_ROWS:
-            evidence = state.spectrum, sums
+    if robust:
+        pilot, mean_square = state, sums.total / design.n
+        if design.n < SURE_ROWS and (tamed := tame(samples)) is not samples:
+            pilot = _Backfit(tamed, trend, most)
+            _converge(pilot, clip=False)
+            pilot.samples = samples
+            mean_square = np.mean(pilot.curves.residuals(samples) ** 2)
+        if robust != "auto" or clipping_pays(
+            samples.probe, pilot.curves, mean_square, pilot.floor
+        ):
+            state, sums = pilot, _converge(pilot, clip=True)
+            if robust != "auto" or design.n >= SURE_ROWS:
+                evidence = state.spectrum, sums
     if sharp and design.dense:
         variances, weights = noise_variances(state.spectrum), state.weights[1:]
         change = sharpen(state.raw[1:], variances, weights, sums.squares)
@@ -210,21 +222,31 @@ MAX_FIXED = 500
 FINE_CELLS = 2**16
 
 
+def _products(
+    n_harmonics: int,
+    spans: list[float],
+    level: float,
+    cycles: Floats,
+    clock: Floats,
+    values: Floats,
+    roots: Floats,
+) -> Floats:
+    """Return the weighted products of the basis, any line, and the values."""
+    lines = [clock / span - 0.5 for span in spans]
+    table = [fourier_basis(cycles, n_harmonics), *lines, values - level]
+    weighted = np.column_stack(table) * roots[:, None]
+    return weighted.T @ weighted
+
+# %% ../../nbs/periodic/fitting.ipynb #e5f7477f
 def least_squares(samples: Samples, n_harmonics: int, linear: bool) -> Fit:
     """Fit so many harmonics, and a line if asked, with no penalty."""
     span, level = samples.span, samples.probe.values.mean()
     width = 2 * n_harmonics + 1
-
-    def products(
-        cycles: Floats, clock: Floats, values: Floats, roots: Floats
-    ) -> Floats:
-        line = [clock / span - 0.5] * linear
-        table = [fourier_basis(cycles, n_harmonics), *line, values - level]
-        weighted = np.column_stack(table) * roots[:, None]
-        return weighted.T @ weighted
-
+    products = partial(_products, n_harmonics, [span] * linear, level)
     columns = samples.cycles, samples.clock, samples.values, samples.roots
-    both = sum_blocks(products, *columns, size=2**18 // width)
+    both = sum_blocks(
+        products, *columns, size=2**18 // width, n_jobs=samples.n_jobs
+    )
     terms, _, rank, _ = np.linalg.lstsq(both[:-1, :-1], both[:-1, -1], 1e-13)
     if rank < min(len(terms), max(len(terms) - 1, 2)):  # a sine may vanish
         raise ValueError(

@@ -6,15 +6,16 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['PROBE_ROWS', 'Samples', 'tabulate', 'interpolate', 'phase_of', 'Curves', 'Sums', 'fold', 'fold_weights']
+__all__ = ['PROBE_ROWS', 'STRETCH', 'Samples', 'tabulate', 'interpolate', 'phase_of', 'Curves', 'Sums', 'fold', 'fold_weights']
 
 # %% ../../nbs/periodic/folding.ipynb #b61ae26e
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.fft import irfft
 
+from ..core.blocks import sum_blocks
 from ..core.checks import Floats, Ints
 from ..core.jit import jit
 from .basis import Complex
@@ -29,21 +30,28 @@ class Samples:
 
     `cycles` sets the phase of each sample and `clock` its place on the trend.
     They are the same array, unless a sample is a mean over several periods.
-    `roots` holds the square roots of the precision weights.
+    `roots` holds the square roots of the precision weights, and `n_jobs`
+    threads pass over the rows.
     """
 
     cycles: Floats
     clock: Floats
     values: Floats
     roots: Floats
+    n_jobs: int | None = None
 
     @classmethod
     def at(
-        cls, period: float, times: Floats, values: Floats, roots: Floats
+        cls,
+        period: float,
+        times: Floats,
+        values: Floats,
+        roots: Floats,
+        n_jobs: int | None = None,
     ) -> Samples:
         """Count ascending times, which start at 0, in periods."""
         cycles = times / period
-        return cls(cycles, cycles, values, roots)
+        return cls(cycles, cycles, values, roots, n_jobs)
 
     def __len__(self) -> int:
         """Return the number of samples."""
@@ -132,19 +140,42 @@ def _fold(
             amount = roots[i] * z
             row[j] += (1 - right) * amount
             row[j + one] += right * amount
-            squares[j] += amount * amount
+            squares[j] += (1 - right) * amount * amount
+            squares[j + one] += right * amount * amount
             by_time[k] += (1 - later) * amount
             by_time[k + one] += later * amount
             total += z * z
     return total
 
-# %% ../../nbs/periodic/folding.ipynb #3637dc94
+# %% ../../nbs/periodic/folding.ipynb #d7257305
+STRETCH = 2**19
+
+
+def _fold_stretch(
+    curves: Curves,
+    edges: Floats,
+    limits: Floats,
+    cycles: Floats,
+    clock: Floats,
+    values: Floats,
+    roots: Floats,
+) -> tuple[Floats, Floats, Floats, float]:
+    nodes = len(curves.signal)
+    by_phase, squares = np.zeros((len(edges), nodes)), np.zeros(nodes)
+    sums = by_phase, squares, np.zeros(len(curves.trend))
+    starts = np.append(cycles.searchsorted(edges), len(cycles))
+    tables = curves.signal, curves.trend, curves.span
+    return *sums, _fold(
+        (cycles, clock, values, roots), starts, tables, limits, sums
+    )
+
+# %% ../../nbs/periodic/folding.ipynb #c4f957f4
 @dataclass(frozen=True, eq=False)
 class Sums:
     """What a pass over the residuals r, with weights w, leaves behind."""
 
     by_phase: Floats  # w r, by block and phase
-    squares: Floats  # (w r)^2, by cell of phase
+    squares: Floats  # (w r)^2, by phase
     by_time: Floats  # w r, by node of the trend
     total: float  # the sum of w r^2
     signal: Floats  # the table that the residuals were taken from
@@ -158,19 +189,20 @@ def fold(
     gain: float = 1.0,
 ) -> Sums:
     """Add up residuals, clipped at their cell's limit and times `gain`."""
-    by_phase = np.zeros((len(starts) - 1, len(curves.signal)))
-    squares, by_time = (
-        np.zeros(len(curves.signal)),
-        np.zeros(len(curves.trend)),
-    )
-    total = _fold(
-        (samples.cycles, samples.clock, samples.values, samples.roots),
-        starts,
-        (curves.signal, curves.trend, curves.span),
-        np.full(len(squares), np.inf) if limits is None else limits,
-        (by_phase, squares, by_time),
+    limits = np.full(len(curves.signal), np.inf) if limits is None else limits
+    edges = samples.cycles[starts[:-1]]
+    edges[0] = -np.inf
+    by_phase, squares, by_time, total = sum_blocks(
+        partial(_fold_stretch, curves, edges, limits),
+        samples.cycles,
+        samples.clock,
+        samples.values,
+        samples.roots,
+        size=STRETCH,
+        n_jobs=samples.n_jobs,
     )
     by_phase[:, 0] += by_phase[:, -1]  # phase 1 is phase 0
+    squares[0] += squares[-1]
     if gain != 1:
         by_phase *= gain
     squares, total = gain**2 * squares[:-1], gain**2 * total
@@ -183,8 +215,6 @@ def fold_weights(
     samples: Samples, starts: Ints, n_cells: int, n_steps: int = 1
 ) -> Sums:
     """Add up the weights themselves: fold residuals that are all 1."""
-    zeros = Samples(
-        samples.cycles, samples.clock, np.zeros(len(samples)), samples.roots
-    )
+    zeros = replace(samples, values=np.zeros(len(samples)))
     curves = Curves(-np.ones(n_cells + 1), np.zeros(n_steps + 1), samples.span)
     return fold(zeros, curves, starts)

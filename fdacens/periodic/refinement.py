@@ -62,7 +62,7 @@ MAX_STEPS = 8
 class Folder:
     """A series and the options of its fit, as a function of the period."""
 
-    series: tuple[Floats, Floats, Floats]
+    series: tuple[Floats, Floats, Floats, int | None]  # as in `Samples.at`
     trend: Trend
     robust: Robust
     cadence: Cadence
@@ -105,9 +105,11 @@ TOLL, ENOUGH = 3, 10
 
 def _repeats(folder: Folder, fit: Fit, period: float, prime: int) -> bool:
     """Tell whether the residuals repeat at `prime` times the period."""
-    times, _, roots = folder.series
+    times, _, roots, n_jobs = folder.series
     residuals = fit.residuals(Samples.at(period, *folder.series))[0]
-    samples = Samples.at(prime * period, times, residuals / roots, roots)
+    samples = Samples.at(
+        prime * period, times, residuals / roots, roots, n_jobs
+    )
     design = describe(samples, most=folder.most_harmonics(prime * period))
     nothing = Curves(
         np.zeros(len(design.by_phase) + 1), np.zeros(2), samples.span

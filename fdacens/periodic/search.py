@@ -44,7 +44,7 @@ def _bounds(
     )
     if cadence.stray < 1e-3 and longest > 2 * cadence.step:
         shortest = max(shortest, 2 * cadence.step)  # shorter ones are aliases
-    if shortest >= span:
+    if shortest > span:
         raise ValueError(
             "The times span less than the shortest period to try; pass a "
             "longer series, or a shorter period_range."
@@ -82,11 +82,15 @@ def _marginal_cost(series: Whitened, basis: Floats, noise: RedNoise) -> Floats:
     )
 
 # %% ../../nbs/periodic/search.ipynb #9afac35f
-def rank_sparse(series: Whitened, frequencies: Floats) -> Floats:
+def rank_sparse(
+    series: Whitened, frequencies: Floats, nyquist: float
+) -> Floats:
     """Return a cost for each frequency, under white or red noise."""
     basis = fourier_basis(
         frequencies[:, None] * series.times, RANKED_HARMONICS
     )
+    k = np.arange(1, basis.shape[2] + 1) // 2  # the harmonic in each column
+    basis *= (k == 1) | (k * frequencies[:, None, None] < 1.01 * nyquist)
     basis = np.insert(basis, 0, series.times / series.times[-1], axis=2)
     white = RedNoise(
         1e-12 * series.times[-1], EXCESS * np.median(series.roots**-2)
@@ -115,7 +119,7 @@ def _candidates(
         peaks = (
             peaks[:, None] + spectrum.spacing * np.array([-0.4, 0, 0.4])
         ).ravel()
-        costs = rank_sparse(series, peaks)
+        costs = rank_sparse(series, peaks, spectrum.nyquist)
     return np.append(peaks[np.argsort(costs)[:3]], (low + high) / 2)
 
 # %% ../../nbs/periodic/search.ipynb #83cb44e1
@@ -160,6 +164,7 @@ def find_period(
     *,
     trend: Trend = "auto",
     robust: Robust = "auto",
+    n_jobs: int | None = None,
 ) -> Search:
     """Search ascending times, which start at 0, for the period."""
     cadence = Cadence.of(times)
@@ -175,7 +180,9 @@ def find_period(
     low, high = 1 / longest, 1 / shortest
     candidates = _candidates(series, spectrum, low, high)
 
-    folder = Folder((times, values, roots), trend, robust, cadence, bounds)
+    folder = Folder(
+        (times, values, roots, n_jobs), trend, robust, cadence, bounds
+    )
     period, error, pivot, fit = folder.refine(1 / candidates[0])
     if (
         len(times) >= MANY

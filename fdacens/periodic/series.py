@@ -14,6 +14,7 @@ from sklearn.utils import column_or_1d
 
 from ..core.checks import Floats, as_count, as_floats
 from ..core.layout import LARGEST, check_aligned, read_weights
+from .clock import gathered
 from .design import SLACK
 from .fitting import MAX_FIXED
 
@@ -37,6 +38,7 @@ def read_series(
     X: Any, times: Floats, y: Any, sample_weight: Any
 ) -> tuple[Floats, Floats, Floats, int]:
     """Return the usable times, values and weights, and the count of gaps."""
+    y, sample_weight = gathered(y), gathered(sample_weight)
     check_aligned(X, y, sample_weight)
     values, weights = _read_values(y), read_weights(sample_weight, len(times))
     missing = np.isnan(values)

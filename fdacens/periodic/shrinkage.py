@@ -7,15 +7,16 @@ __all__ = ['MIN_REPLICATES', 'POOLED', 'ORDERS', 'STEPS_PER_OCTAVE', 'HULL', 'MA
            'noise_variances', 'select_weights', 'solve', 'shrink']
 
 # %% ../../nbs/periodic/shrinkage.ipynb #8d1eb545
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
-from scipy.fft import fft, ifft, irfft, next_fast_len, rfft
-from scipy.sparse.linalg import LinearOperator, cg
+from numpy.fft import irfft, rfft
+from scipy.fft import next_fast_len
 
 from ..core.checks import Floats
+from ..core.jit import jit
 from .basis import Complex
 from .design import Design
 from .folding import Sums
@@ -81,27 +82,38 @@ def _candidates(n_harmonics: int) -> tuple[Floats, Floats, Floats]:
 HULL = 5.0
 
 
+@jit()
+def _costs(
+    terms: tuple[Floats, Floats, Floats],
+    candidates: tuple[Floats, Floats, Floats],
+    out: Floats,
+) -> None:
+    """Write the cost of each order and cutoff to `out`."""
+    (a, v, dropped), (cutoffs, powers, scales) = terms, candidates
+    for order in range(len(out)):
+        k = 0
+        a2 = v0 = v1 = w0 = w1 = w2 = 0.0  # of a, v and v^2, times p^0, 1, 2
+        for j in range(len(cutoffs)):
+            while k < len(a) and k + 1 <= cutoffs[j]:
+                p, w = powers[order, k + 1], v[k] * v[k]
+                a2, v0, v1 = a2 + a[k] * p * p, v0 + v[k], v1 + v[k] * p
+                w0, w1, w2 = w0 + w, w1 + w * p, w2 + w * p * p
+                k += 1
+            s = scales[order, j]
+            penalty = HULL * np.sqrt(max(w0 - 2 * s * w1 + s * s * w2, 0.0))
+            out[order, j] = (
+                dropped[k] + s * s * a2 + 2 * (v0 - s * v1) + penalty
+            )
+
+# %% ../../nbs/periodic/shrinkage.ipynb #08131766
 def select_weights(raw: Complex, variances: Floats) -> Floats:
     """Return the Pinsker weights of least cost for harmonics 1, ..., K."""
-    cutoffs, powers, scales = _candidates(len(raw))
-    last = np.minimum(cutoffs.astype(np.intp), len(raw))
-    unit = variances.max()
-    a, v = (
-        np.append(0, np.abs(raw) ** 2 / unit),
-        np.append(0, variances / unit),
-    )
-
-    def kept(terms: Floats, times: int) -> Any:
-        """Sum terms_k (k / omega)^(times beta) over k up to omega."""
-        if times == 0:
-            return terms.cumsum()[last]
-        return (terms * powers**times).cumsum(axis=1)[:, last] * scales**times
-
-    dropped = np.append(a[::-1].cumsum()[::-1], 0)[last + 1]
-    spread = kept(v * v, 0) - 2 * kept(v * v, 1) + kept(v * v, 2)
-    cost = dropped + kept(a, 2) + 2 * (kept(v, 0) - kept(v, 1))
-    cost += HULL * np.sqrt(np.maximum(spread, 0))
-    order, cutoff = np.unravel_index(cost.argmin(), cost.shape)
+    _, powers, scales = candidates = _candidates(len(raw))
+    unit, cost = variances.max(), np.empty(scales.shape)
+    a = np.abs(raw) ** 2 / unit
+    dropped = np.append(a[::-1].cumsum()[::-1], 0)
+    _costs((a, variances / unit, dropped), candidates, cost)
+    order, cutoff = divmod(cost.argmin(), cost.shape[1])
     weights = 1 - powers[order, 1:] * scales[order, cutoff]
     return np.where(weights > 1e-9, weights, 0.0)
 
@@ -109,11 +121,30 @@ def select_weights(raw: Complex, variances: Floats) -> Floats:
 MAX_ITERATIONS = 50
 
 
-def _two_sided(half: Any) -> Complex:
-    """Extend the terms 0, ..., K of a real series to -K, ..., K."""
-    return np.concatenate([half[:0:-1].conj(), half])
+def _conjugate_gradients(
+    apply: Callable[[Complex], Complex],
+    target: Complex,
+    x: Complex,
+    tolerance: float,
+) -> Complex:
+    """Solve apply(x) = target for the terms 0, ..., K of a real series."""
 
+    def dot(a: Complex, b: Complex) -> float:
+        return float(2 * np.vdot(a, b).real - a[0].real * b[0].real)
 
+    direction = rest = target - apply(x)
+    size = dot(rest, rest)
+    for _ in range(MAX_ITERATIONS):
+        if size <= tolerance**2:
+            break
+        image = apply(direction)
+        step = size / dot(direction, image)
+        x, rest = x + step * direction, rest - step * image
+        size, last = dot(rest, rest), size
+        direction = rest + size / last * direction
+    return x
+
+# %% ../../nbs/periodic/shrinkage.ipynb #fb17e9b2
 def solve(
     moments: Complex,
     old: Complex,
@@ -121,32 +152,21 @@ def solve(
     weights: Floats,
     tolerance: float,
 ) -> Complex:
-    """Solve the penalised normal equations by conjugate gradients."""
-    top = max(np.flatnonzero(weights)[-1], np.flatnonzero(old).max(initial=0))
-    size, n = next_fast_len(4 * top + 2), 2 * top + 1
-    density = irfft(moments[: 2 * top + 1], size, norm="forward")
-    old, residual = _two_sided(old[: top + 1]), _two_sided(residual[: top + 1])
-    gamma = _two_sided(weights[: top + 1])
-    root = np.sqrt(gamma)
+    """Solve the penalised normal equations."""
+    n = 1 + np.flatnonzero((weights > 0) | (old != 0))[-1]
+    size, root = next_fast_len(4 * n, real=True), np.sqrt(weights[:n])
+    density = irfft(moments[: 2 * n - 1], size, norm="forward")
 
-    def gram(theta: Any) -> Any:
-        return fft(density * ifft(theta, size))[:n]
+    def gram(theta: Complex) -> Complex:
+        return rfft(density * irfft(theta, size))[:n]
 
-    system = LinearOperator(
-        (n, n),
-        lambda x: root * gram(root * x) + (1 - gamma) * x,
-        dtype=complex,
-    )
-    x, _ = cg(
-        system,
-        root * (residual + gram(old)),
-        x0=root * (old + residual),
-        rtol=0,
-        atol=tolerance,
-        maxiter=MAX_ITERATIONS,
-    )
     new = np.zeros(len(weights), complex)
-    new[: top + 1] = (root * x)[top:]
+    new[:n] = root * _conjugate_gradients(
+        lambda x: root * gram(root * x) + (1 - weights[:n]) * x,
+        root * (residual[:n] + gram(old[:n])),
+        root * (old[:n] + residual[:n]),
+        tolerance,
+    )
     return new
 
 # %% ../../nbs/periodic/shrinkage.ipynb #12ad908a

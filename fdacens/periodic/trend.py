@@ -4,16 +4,16 @@
 
 # %% auto #0
 __all__ = ['MIN_PERIODS', 'ROWS_PER_SEGMENT', 'MAX_SEGMENTS', 'STEPS_PER_SEGMENT', 'MIN_STEPS', 'BRIDGE', 'MAX_DEGREE',
-           'most_segments', 'table_steps', 'fit_trend']
+           'most_segments', 'table_steps', 'polynomials', 'fit_trend']
 
 # %% ../../nbs/periodic/trend.ipynb #e06228ac
-from collections.abc import Iterator
-
 import numpy as np
 from scipy.linalg.lapack import dptsv
 
 from ..core.checks import Floats
+from ..core.jit import jit
 from .design import SLACK
+from .folding import interpolate
 
 # %% ../../nbs/periodic/trend.ipynb #3c98899f
 MIN_PERIODS = 1.8
@@ -37,46 +37,65 @@ def table_steps(segments: int) -> int:
 BRIDGE = 1e-6
 
 
-def _broken_line(mass: Floats, sums: Floats, segments: int) -> Floats:
-    """Fit a continuous line in equal segments; return it on the table."""
+@jit()
+def _hat_sums(mass: Floats, sums: Floats, out: Floats) -> None:
+    """Write the diagonal, the off-diagonal and the right side to `out`."""
+    segments = out.shape[1] - 1
     width = (len(mass) - 1) // segments
-    later = np.arange(width) / width
-    hats = np.array([1 - later, later]).T
-    right = sums[:-1].reshape(segments, width) @ hats
-    rows = mass[:-1].reshape(segments, width)
+    for node in range(len(mass)):
+        k = min(node // width, segments - 1)
+        later = node / width - k
+        out[0, k] += mass[node] * (1 - later) * (1 - later)
+        out[0, k + 1] += mass[node] * later * later
+        out[1, k] += mass[node] * later * (1 - later)
+        out[2, k] += sums[node] * (1 - later)
+        out[2, k + 1] += sums[node] * later
+
+
+def _broken_line(
+    mass: Floats, sums: Floats, segments: int
+) -> tuple[Floats, float]:
+    """Return the heights at the knots, and the fall in the sum of squares."""
+    diagonal, shared, target = out = np.zeros((3, segments + 1))
+    _hat_sums(mass, sums, out)
     bridge = BRIDGE * mass.sum() / segments**2
-    own, shared = rows @ hats**2 + bridge, rows @ (later - later**2) - bridge
-    diagonal, target = (
-        np.append(own[:, 0], mass[-1]),
-        np.append(right[:, 0], sums[-1]),
-    )
-    diagonal[1:] += own[:, 1]
-    target[1:] += right[:, 1]
-    knots = dptsv(diagonal, shared, target)[2]
-    inner = knots[:-1, None] * (1 - later) + knots[1:, None] * later
-    return np.append(inner, knots[-1])
+    diagonal[:-1] += bridge
+    diagonal[1:] += bridge
+    heights = dptsv(diagonal, shared[:-1] - bridge, target)[2]
+    return heights, heights @ target
 
 # %% ../../nbs/periodic/trend.ipynb #094f7d2f
 MAX_DEGREE = 5
 
 
-def _polynomials(mass: Floats, sums: Floats, degree: int) -> Iterator[Floats]:
-    """Yield the least-squares polynomials of degree 1, 2, ..., `degree`."""
-    x = np.linspace(-1, 1, len(mass))
-    current, previous, fit = np.ones(len(x)), 0 * x, 0 * x
-    norm = float(mass.sum())
-    for _ in range(min(degree, np.count_nonzero(mass) // 4)):
-        raised = x * current
-        weighted = mass * raised
-        raised -= (
-            weighted @ current * current + weighted @ previous * previous
-        ) / norm
-        previous, current = (
-            current,
-            raised * np.sqrt(norm / (mass @ raised**2)),
-        )
-        fit = fit + (sums @ current / norm) * current
-        yield fit
+@jit()
+def _polynomials(
+    mass: Floats, sums: Floats, basis: Floats, fits: Floats
+) -> None:
+    """Write the fit of degree d to fits[d]; `basis` starts as 0 and 1."""
+    step, last = 2 / (len(mass) - 1), 1.0
+    for d in range(len(fits)):
+        norm = centre = projection = 0.0
+        for i in range(len(mass)):
+            square = mass[i] * basis[1, i] * basis[1, i]
+            norm += square
+            centre += square * (i * step - 1)
+            projection += sums[i] * basis[1, i]
+        for i in range(len(mass)):
+            previous, current = basis[0, i], basis[1, i]
+            fits[d, i] = fits[max(d - 1, 0), i] + projection / norm * current
+            raised = (i * step - 1 - centre / norm) * current
+            basis[0, i], basis[1, i] = current, raised - norm / last * previous
+        last = norm
+
+
+def polynomials(mass: Floats, sums: Floats, degree: int) -> Floats:
+    """Return the least-squares polynomials of degree 0 to `degree`."""
+    degree = min(degree, int(np.count_nonzero(mass)) // 4)
+    basis, fits = np.zeros((2, len(mass))), np.zeros((degree + 1, len(mass)))
+    basis[1] = 1
+    _polynomials(mass, sums, basis, fits)
+    return fits
 
 # %% ../../nbs/periodic/trend.ipynb #41cbbb1e
 def fit_trend(
@@ -89,10 +108,10 @@ def fit_trend(
     """
     sums = sums - mass * (sums.sum() / mass.sum())
     degree = min(MAX_DEGREE, segments + 2) if segments > 1 else 1
-    trends = [(np.zeros(len(mass)), 0)]
-    trends += [
-        (p, d + 1) for d, p in enumerate(_polynomials(mass, sums, degree))
-    ]
-    for count in 2 ** np.arange(1, segments.bit_length()):
-        trends.append((_broken_line(mass, sums, count), int(count)))
-    return min(trends, key=lambda trend: price * trend[1] - sums @ trend[0])
+    fits = polynomials(mass, sums, degree)
+    fits[0] = 0  # the level belongs to the signal
+    trends = [(fit, fit @ sums, d) for d, fit in enumerate(fits)]
+    for count in (2**j for j in range(1, segments.bit_length())):
+        trends.append((*_broken_line(mass, sums, count), count))
+    best, _, dof = min(trends, key=lambda one: price * one[2] - one[1])
+    return interpolate(best, np.arange(len(mass)) / (len(mass) - 1)), dof

@@ -13,6 +13,7 @@ import numpy as np
 
 from ..core.checks import Floats
 from ..core.jit import jit
+from ..core.order import NOISE
 from .outliers import MAD_TO_SD
 
 # %% ../../nbs/periodic/whitening.ipynb #0f7f6d1d
@@ -94,9 +95,10 @@ def whiten(
     low, high = np.quantile(values, [0.01, 0.99])
     if high > low:
         values = np.clip(values, 2 * low - high, 2 * high - low)
+    rounding = NOISE * np.abs(values).max()
     values, centred = values - values.mean(), times - times.mean()
     values = values - centred * (centred @ values / (centred @ centred))
-    values /= values.std() or 1
+    values = values / values.std() if values.std() > rounding else 0 * values
     noise = fit_noise(times, values, roots, step)
     errors, gains = noise.whiten(times, values, roots)
     if errors[1:] @ errors[:-1] > 1.5 * (errors @ errors) / np.sqrt(

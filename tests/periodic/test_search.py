@@ -1,0 +1,82 @@
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.signal import lfilter
+
+from fdacens.datasets.series import load_temperature, make_periodic
+from fdacens.periodic.estimator import PeriodicRegressor
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.mark.parametrize("shape", ["smooth", "heartbeat", "eclipse", "step"])
+@pytest.mark.parametrize("noise", ["white", "red", "jumps"])
+def test_period_is_found_through_periodic_gaps(shape, noise):
+    options = {"shape": shape, "noise": noise, "regular": False}
+    t, y, _ = make_periodic(4000, n_periods=60, period=2.5, **options)
+    seen = t / 3.4 % 1 < 0.6
+    model = PeriodicRegressor().fit(t[seen], y[seen] + t[seen] / 50)
+    assert abs(model.period_ - 2.5) < 5 * model.period_se_ < 0.004
+
+
+@pytest.mark.parametrize("period", [2, 3, 7, 12, 24])
+@pytest.mark.parametrize("n", [150, 1500])
+@pytest.mark.parametrize("noise", [0, 0.3])
+def test_whole_numbers_of_samples_a_period(period, n, noise):
+    rng, t = np.random.default_rng(period), np.arange(n)
+    y = 2.0 * (t % period < period / 3) + noise * rng.normal(size=n)
+    model = PeriodicRegressor().fit(t, y)
+    assert model.period_ == pytest.approx(period, rel=0.1 * period / n)
+    assert np.std(model.predict(t) - y) < noise + 0.1
+
+
+def test_week_is_found_behind_a_strong_day():
+    t, rng = np.arange(24 * 200), np.random.default_rng(0)
+    y = np.sin(np.pi * t / 24) ** 4 * np.where(t // 24 % 7 > 4, 0.7, 1)
+    model = PeriodicRegressor().fit(t, y + 0.1 * rng.normal(size=len(t)))
+    assert model.period_ == pytest.approx(168, abs=0.02)
+
+
+def test_day_is_found_under_the_seasons():
+    data = load_temperature()
+    model = PeriodicRegressor(period_range=("3h", "30D"))
+    model.fit(data, data["temp_f"])
+    assert abs(model.period_ - pd.Timedelta("1D")) < pd.Timedelta("10s")
+
+
+@pytest.mark.parametrize("n", [80, 900])
+def test_search_depends_on_neither_units_nor_order(n):
+    t, y, _ = make_periodic(n, n_periods=12, noise_sd=0.2, regular=False)
+    first = PeriodicRegressor().fit(t, y)
+    second = PeriodicRegressor().fit(1e9 * (t[::-1] + 50), 1e-9 * y[::-1])
+    assert second.period_ / 1e9 == pytest.approx(first.period_, rel=1e-6)
+    logs = np.log([first.test().pvalue, second.test().pvalue])
+    assert logs[0] == pytest.approx(logs[1], rel=1e-4)
+
+
+@pytest.mark.parametrize("n", [6, 50, 500])
+@pytest.mark.parametrize("slope", [0, 0.1])
+def test_a_constant_or_a_line_has_no_period(n, slope):
+    y = 0.7 + slope * np.arange(n)
+    with pytest.warns(UserWarning, match="No significant period"):
+        model = PeriodicRegressor().fit(np.arange(n), y)
+    assert model.period_se_ == np.inf
+    assert model.predict(np.arange(n)) == pytest.approx(y, abs=1e-4)
+
+
+@pytest.mark.parametrize(("period", "runs"), [(None, 60), (12, 200)])
+def test_size_under_red_noise(period, runs):
+    rng, alarms = np.random.default_rng(0), 0
+    for _ in range(runs):
+        y = lfilter([1], [1, -0.8], rng.normal(size=300))
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            model = PeriodicRegressor(period).fit(np.arange(300), y)
+        alarms += model.test().pvalue < 0.05
+    assert alarms / runs < 0.05 + 3 * (0.05 * 0.95 / runs) ** 0.5
+
+
+def test_known_period_test_has_power():
+    t, y, _ = make_periodic(500, noise="red", noise_sd=1.5)
+    assert PeriodicRegressor(1).fit(t, y).test().pvalue < 1e-3
