@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['LANDMARK', 'YEAR', 'HELD_OUT', 'SHOWN', 'HORIZONS', 'LAST_YEAR', 'configure', 'run']
+__all__ = ['LANDMARK', 'YEAR', 'HELD_OUT', 'SHOWN', 'HORIZONS', 'LAST_YEAR', 'EXAMPLE', 'configure', 'run']
 
 # %% ../../nbs/cli/demo.ipynb #3c5c4e9a
 from argparse import ArgumentParser, Namespace
@@ -81,6 +81,7 @@ def _figure(X: DataFrame, laws: Any, grid: Any) -> Figure:
     history.semilogy(grid, np.exp(X.filter(like="log_bili_").to_numpy().T))
     history.set(title="Seen by the landmark", xlabel="day since entry")
     history.set(ylabel="bilirubin (mg/dl)")
+    history.set_yticks([0.5, 1, 2, 5, 10])
     history.yaxis.set_major_formatter("{x:g}")
     years, after = np.linspace(0, LAST_YEAR, 201), "years after the landmark"
     survival.plot(years, laws.sf(years).T)
@@ -93,6 +94,9 @@ def _figure(X: DataFrame, laws: Any, grid: Any) -> Figure:
     return figure
 
 # %% ../../nbs/cli/demo.ipynb #f0daec83
+EXAMPLE = "fdacens demo --out results"
+
+
 def configure(parser: ArgumentParser) -> None:
     """Declare the options of `fdacens demo`."""
     parser.add_argument(

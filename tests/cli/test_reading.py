@@ -1,0 +1,307 @@
+"""Tables as people save them give the values that were written."""
+
+import csv
+import gzip
+import io
+import sys
+from datetime import datetime
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from fdacens.cli import source
+from fdacens.cli.table import Style, read_table
+
+WANTED = {"id": "label", "dose": "number"}
+CLEAN = "id,dose\n001,1.5\nZoë,1200\nNA,-0.25\n"
+IDS, DOSES = ["001", "Zoë", "NA"], [1.5, 1200, -0.25]
+seeded = settings(
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=150,
+    suppress_health_check=list(HealthCheck),
+)
+
+
+@pytest.fixture
+def read(shell):
+    def read(content, wanted=WANTED, **style):
+        shell.save("t.csv", content)
+        return read_table("t.csv", wanted, Style(**style)).frame
+
+    return read
+
+
+def assert_clean(frame):
+    assert (frame["id"].tolist(), frame["dose"].tolist()) == (IDS, DOSES)
+
+
+SAVED = {
+    "clean": CLEAN,
+    "windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "gzip": gzip.compress(CLEAN.encode(), mtime=0),
+    "no last line end": CLEAN.strip(),
+    "titles": "sep=,\nA study of dose, by id\n\nSite,Oslo\n" + CLEAN,
+    "numpy header": "# " + CLEAN,
+    "header case": CLEAN.replace("id,dose", " ID , Dose "),
+    "empty rows": CLEAN.replace("5\n", '5\n\n  \n,\n"",""\n'),
+    "trailing separator": CLEAN.replace("\n", ",\n"),
+    "in rows only": CLEAN.replace("\n", ",\n").replace("dose,", "dose"),
+    "in the header only": CLEAN.replace("dose", "dose,"),
+    "aligned": "id    dose\n 001   1.5\n Zoë  1200 \n NA  -0.25\n",
+    "german": "id;dose\n001;1,5\nZoë;1.200,0\nNA;-0,25\n",
+    "french": "id;dose\n001;1,5\nZoë;1\u202f200,0\nNA;−0,25\n",
+    "swiss": "id;dose\n001;１．５\nZoë;1.200,0\nNA;-.25\n",
+    "thousands": 'id,dose\n001,1.5\nZoë,"1,200.0"\nNA,-2.5E-1\n',
+    "quoted commas": 'id,dose\n001,"1,5"\nZoë,1200\nNA,"-0,25"\n',
+    "two marks": "id;a, b;dose\n001;x;1,5\nZoë;y;1200\nNA;z;-0,25\n",
+    "two-line cells": 'id,"a\nb",dose\n001,"c\n,",1.5\nZoë,,1200\nNA,5",-.25',
+}
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_saved_forms(read, form):
+    assert_clean(read(SAVED[form]))
+
+
+def test_standard_input(monkeypatch):
+    stream = io.TextIOWrapper(io.BytesIO(SAVED["gzip"]))
+    monkeypatch.setattr(sys, "stdin", stream)
+    assert_clean(read_table("-", WANTED, Style()).frame)
+
+
+def test_the_sheet_with_the_columns_is_read(read):
+    book, frame = io.BytesIO(), pd.DataFrame({"ID": IDS, "Dose": DOSES})
+    with pd.ExcelWriter(book) as writer:
+        pd.DataFrame({"About": ["doses"]}).to_excel(writer, sheet_name="notes")
+        frame.to_excel(writer, sheet_name="a", startrow=3, startcol=1)
+        frame.assign(Dose=7).to_excel(writer, sheet_name="b")
+    assert_clean(read(book.getvalue()))
+    assert read(book.getvalue()).index.tolist() == [5, 6, 7]
+    assert read(book.getvalue(), sheet="b")["dose"].tolist() == [7] * 3
+    with pytest.raises(ValueError, match="--sheet is 'c', not one of"):
+        read(book.getvalue(), sheet="c")
+
+
+def test_parquet_keeps_its_index_and_types(read):
+    days = pd.date_range("2024-03-30", periods=3, tz="Europe/Oslo")
+    frame = pd.DataFrame({"ID": IDS, "dose": DOSES, "day": days})
+    data = frame.set_index("ID").to_parquet()
+    assert_clean(read(data))
+    assert read(data, {"day": "time"})["day"].tolist() == days.tolist()
+    with pytest.raises(ValueError, match="row 2, column 'id': 'Zoë' is not"):
+        read(data, {"id": "number"})
+
+
+def test_a_missing_extra_is_named(read, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
+    with pytest.raises(ValueError, match=r"fdacens\[parquet\]"):
+        read(b"PAR1\x15")
+
+
+LONG = "id,dose\n" + "a,1\nb,3\n" * 200
+BROKEN = [
+    ("", "empty"),
+    ("id,dose\n\n", "no rows"),
+    ("id,dosage\n1,2\n", "no column 'dose'; its columns are 'id', 'dosage'"),
+    ("1,2\n3,4\n", "is a header with 'id', 'dose'"),
+    ("id,Dose,DOSE\n1,2,3\n", "'dose' twice"),
+    (CLEAN + "x\n", "line 5 has 1 cell"),
+    (CLEAN + "x,1,5\ny\n", "line 5 has 3 cell"),
+    ("id,dose\na,1,5\nb,2,5\n", "line 2 has 3 cell"),
+    ("id,dose,note\na,1,\nb,1,5,\n", "line 3 has 4 cell.*line 2 has 3"),
+    (CLEAN + '"x,1\ny,2\n', "line 5 cannot be split"),
+    (CLEAN + "x,1\x005\n", "line 5 .*zero byte"),
+    ('T\n\nid,dose\n"a\nb",1\n\nc,<5\n', "line 7, column 'dose': '<5'"),
+    (CLEAN.replace("dose", "dose\n,mg"), "line 2.*'mg'.*units"),
+    (CLEAN + CLEAN, "line 5, column 'dose': 'dose' is not a number"),
+    (CLEAN + "x,#DIV/0!\n", "line 5.*'#DIV/0!'"),
+    (CLEAN + "x,10²\n", "line 5.*not a number"),
+    (CLEAN + "x,1e999\n", "line 5.*not a (finite )?number"),
+    (CLEAN + "x,-inf\n", "line 5.*not a finite"),
+    (CLEAN + "Grand Total:,1201.25\n", "line 5.*totals"),
+    (LONG + "Mean,2\n", "line 402.*totals"),
+    (LONG + ",800\n", "line 402.*sum of the cells above"),
+    (CLEAN + 'x,"2,5"\n', "line 5.*'2,5'.*one mark"),
+    (CLEAN + 'x,"1,125"\n', "line 5.*'1,125'.*--decimal"),
+    (LONG + 'x,"1,234"\n', "line 402.*'1,234'.*--decimal"),
+    ("id;dose\na;1.234\nb;2.345\n", "line 2.*'1.234'.*--decimal"),
+    ("id\tdose\na\t987\nb\t1.234\n", "line 3.*'1.234'.*--decimal"),
+    (SAVED["gzip"][:-9], "damaged gzip"),
+    (b"PK\x03\x04 and no more", "cannot be read as .xlsx"),
+    (b"PAR1\x15 and no more", "cannot be read as Parquet"),
+    (b"\xd0\xcf\x11\xe0\x00\x00\x81\x8d\x90", "not text"),
+]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"), BROKEN, ids=[message for _, message in BROKEN]
+)
+def test_broken_files_name_the_cause(read, content, message):
+    with pytest.raises(ValueError, match=f"^t.csv: .*{message}"):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    ("content", "style", "last"),
+    [
+        ("id;dose\na;1.234\n", {"decimal": "."}, 1.234),
+        ("id;dose\na;1.234\n", {"decimal": ","}, 1234),
+        ("id\tdose\na\t2.468\nb\t1.234\n", {}, 1.234),
+        ("id:dose\na:1,5\n", {"separator": ":"}, 1.5),
+        (LONG.replace(",", ";") + "x;2,5\n", {}, 2.5),
+        (LONG + "x,2.125\n", {}, 2.125),
+        ("id,dose\npartial,1\ntotal,2\ntotal,4\n", {}, 4),
+        ("id,dose\na,1\nb,2\nc,3\n", {}, 3),
+        (CLEAN + "x,-999.00\n", {"missing": ["-999"]}, np.nan),
+        (CLEAN + "x,n.d.\n", {"missing": ["n.d."]}, np.nan),
+        *[(CLEAN + f"x,{c}\n", {}, np.nan) for c in ["", "N/a ", ".", "NULL"]],
+    ],
+    ids=lambda value: str(value)[-20:],
+)
+def test_the_last_value(read, content, style, last):
+    np.testing.assert_equal(read(content, **style)["dose"].iloc[-1], last)
+
+
+def test_a_comma_in_a_single_column_is_a_decimal_mark(read):
+    frame = read("Body mass\n70,5\n81,25\n", {"body_mass": "number"})
+    assert frame["body_mass"].tolist() == [70.5, 81.25]
+
+
+def test_codes_are_compared_loosely(read):
+    cells = [
+        "dead",
+        " Dead.",
+        "ｄｅａｄ",
+        "de\u200bad",
+        "2",
+        "2.0",
+        "TRUE",
+        "None",
+    ]
+    frame = read("s,x\n" + ",0\n".join([*cells, "n.a.", ""]), {"s": "code"})
+    assert frame["s"].tolist()[:-1] == ["dead"] * 4 + ["2", "2", "1", "none"]
+    assert pd.isna(frame["s"].iloc[-1])
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_the_limit_on_size(read, monkeypatch, pack):
+    monkeypatch.setattr(source, "MAX_BYTES", len(LONG))
+    assert len(read(pack(LONG.encode()))) == 400
+    with pytest.raises(ValueError, match="limit of 1,608 bytes; keep fewer"):
+        read(pack(LONG.encode() + b"\n"))
+
+
+def test_the_limits_on_workbooks_and_parquet(read, monkeypatch):
+    monkeypatch.setattr(source, "MAX_WORKBOOK_BYTES", 1000)
+    monkeypatch.setattr(source, "MAX_PARQUET_CELLS", 5)
+    book, frame = io.BytesIO(), pd.DataFrame({"id": IDS, "dose": DOSES})
+    frame.to_excel(book)
+    for data in book.getvalue(), frame.to_parquet():
+        with pytest.raises(ValueError, match="more than the limit"):
+            read(data)
+
+
+def times(read, *cells, **style):
+    return read("t\n" + "\n".join(cells), {"t": "time"}, **style)["t"].tolist()
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        (["03/04/2020", "04/04/2020"], "line 2.*--dayfirst or --monthfirst"),
+        (["13/04/2020", "04/13/2020"], "line 3.*not a date"),
+        (["20-03-14", "20-03-15"], "line 2.*begin or end with its year"),
+        (["2020-01-31", "2020-02-31"], "line 3.*not a date"),
+        (["2020-01-31", "2020-13-01"], "line 3.*not a date"),
+        (["2020-01-31", "2020-02-01", "today"], "line 4.*not a date"),
+        (["3 May", "4 May"], "line 2.*not a date"),
+        (["12:00", "13:00"], "line 2.*not a date"),
+        (["2020-01-31T01:00Z", "2020-01-31T02:00"], "line 3.*no offset"),
+    ],
+)
+def test_doubtful_dates_are_refused(read, cells, message):
+    with pytest.raises(ValueError, match=message):
+        times(read, *cells)
+
+
+def test_dates_that_can_be_settled(read):
+    assert times(read, "03/04/2020", dayfirst=True) == [datetime(2020, 4, 3)]
+    assert times(read, "03/04/2020", dayfirst=False) == [datetime(2020, 3, 4)]
+    assert times(read, "03.04.2020") == [datetime(2020, 4, 3)]
+    assert times(read, "202312", "202401")[1] == datetime(2024, 1, 1)
+    assert times(read, "200001", "200002") == [200001, 200002]
+    spring = times(read, "2024-03-31T01:00+01:00", "2024-03-31T03:00+02:00")
+    assert spring[1] - spring[0] == pd.Timedelta(hours=1)
+
+
+@settings(seeded, max_examples=60)
+@given(
+    st.lists(
+        st.datetimes(datetime(1970, 1, 1), datetime(2060, 1, 1)), max_size=5
+    ),
+    st.sampled_from(
+        ["%Y-%m-%d %H:%M", "%Y/%m/%d %H:%M:00", "%d/%m/%Y %H:%M"]
+        + ["%m/%d/%y %I:%M %p", "%d.%m.%y %H:%M", "%d %b %Y %H:%M"]
+        + ["%d-%b-%y %H:%M", "%B %d, %Y %I:%M %p", "%Y%m%d%H%M"]
+    ),
+)
+def test_dates_come_back(read, moments, form):
+    moments = [m.replace(second=0, microsecond=0) for m in moments]
+    moments += [datetime(2024, 1, 31, 13, 5), datetime(2024, 2, 1)]
+    assert times(read, *(m.strftime(form) for m in moments)) == moments
+
+
+LABELS = st.text("aZ09é€ ,;|'\"\\\n=", max_size=6).map("x{}y".format)
+
+
+@seeded
+@given(
+    rows=st.lists(st.tuples(LABELS, st.integers(-(10**9), 10**9)), max_size=4),
+    separator=st.sampled_from(",;\t|"),
+    marks=st.sampled_from(
+        [(".", ""), (",", ""), (".", ","), (",", "."), (",", " ")]
+    ),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    ending=st.sampled_from(["\n", "\r\n"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    title=st.sampled_from(["", "Größe of the dose\n\n"]),
+)
+def test_tables_come_back(
+    read, rows, separator, marks, quoting, ending, encoding, title
+):
+    rows = [(label, cents / 100) for label, cents in [*rows, ("z", 150)]]
+    local = str.maketrans(dict(zip(".,", marks, strict=True)))
+    text = io.StringIO()
+    csv.writer(
+        text, delimiter=separator, quoting=quoting, lineterminator=ending
+    ).writerows(
+        [("Id", "DOSE"), *((a, f"{x:,.2f}".translate(local)) for a, x in rows)]
+    )
+    frame = read((title + text.getvalue()).encode(encoding))
+    assert frame["id"].tolist() == [label for label, _ in rows]
+    np.testing.assert_allclose(frame["dose"], [x for _, x in rows], 1e-15)
+
+
+@settings(seeded, max_examples=400)
+@given(
+    st.lists(st.text('12.,; "a\t', max_size=5), max_size=4),
+    st.sampled_from(",;"),
+)
+def test_scrambled_rows_are_read_as_python_does_or_refused(read, lines, mark):
+    try:
+        frame = read("\n".join([f"id{mark}dose", *lines]))
+    except ValueError as error:
+        assert "line" in str(error)
+        return
+    text = [line + "\n" for line in lines]
+    rows = csv.reader(text, delimiter=mark, skipinitialspace=True)
+    ids = [row[0].strip() for row in rows if "".join(row).strip()]
+    assert frame["id"].fillna("").tolist() == ids
