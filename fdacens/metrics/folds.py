@@ -10,7 +10,7 @@ import heapq
 import numbers
 from collections.abc import Iterable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
@@ -37,8 +37,8 @@ def _as_numbers(X: Any) -> NDArray[Any]:
         parts = curves.t, curves.x, curves.t * curves.x, curves.x**2
         return np.column_stack([np.bincount(row, p, n) for p in parts])
     table = unwrap(X)[0]
-    if isinstance(table, np.ndarray) and table.dtype.kind in REAL:
-        return table
+    if not isinstance(table, pd.DataFrame) and table.dtype.kind in REAL:
+        return cast(NDArray[Any], table)
     columns = [
         column.to_numpy(float, na_value=np.nan)
         if column.dtype.kind in REAL
