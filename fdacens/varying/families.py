@@ -210,21 +210,15 @@ def _learn(quasi: Quasi, step: Step, learner: Learner) -> Quasi:
 
 # %% ../../nbs/varying/families.ipynb #aa1fb486
 def maximise(
-    quasi: Quasi,
-    learner: Learner | None,
-    begin: Callable[[Quasi], tuple[_S, Floats]],
-    n_free: int,
+    quasi: Quasi, learner: Learner | None, begin: Callable[[], _S], n_free: int
 ) -> tuple[Quasi, _S, Outcome]:
-    """Solve the quasi-likelihood equations with any smoother.
-
-    `begin` returns a fresh smoother and the predictor to start from.
-    """
-    smoother, start = begin(quasi)
-    outcome = iterate(quasi.at(start), quasi, smoother)
+    """Solve the quasi-likelihood equations; `begin` makes a new smoother."""
+    smoother = begin()
+    outcome = iterate(quasi.at(quasi.start()), quasi, smoother)
     if is_separated(quasi, outcome):
         quasi = _soften(quasi, n_free)
-        smoother, start = begin(quasi)
-        outcome = iterate(quasi.at(start), quasi, smoother)
+        smoother = begin()
+        outcome = iterate(quasi.at(quasi.start()), quasi, smoother)
     for rule in [learner] * LESSONS if learner else []:
         quasi = _learn(quasi, outcome.step, rule)
         outcome = iterate(quasi(outcome.step), quasi, smoother)

@@ -7,6 +7,7 @@ __all__ = ['FEW_GROUPS', 'VaryingCoefficientGLM']
 
 # %% ../../nbs/varying/glm.ipynb #c146dd29
 from copy import copy
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -18,6 +19,7 @@ from .base import VaryingEstimator
 from .errors import SplineFit, conclude
 from .families import FAMILIES, maximise, read_family
 from .iteration import Working, iterate
+from .local_fit import fit_local
 from .options import one_of, prepare, read_sizes
 from .quasi import Quasi
 from .smoother import Smoother
@@ -34,7 +36,7 @@ def _fit_spline(
         quasi, smoother, outcome = maximise(
             quasi,
             learner,
-            lambda q: (copy(fresh), q.start()),
+            partial(copy, fresh),
             fresh.design.n_free,
         )
     return quasi, conclude(smoother, outcome, groups), outcome.step.dispersion
@@ -232,10 +234,28 @@ class VaryingCoefficientGLM(VaryingEstimator):
         quasi = Quasi(
             family, y, weights, _offset(table), known, n_jobs=self.n_jobs
         )
-        quasi, spline, dispersion = _fit_spline(
-            smoother, quasi, learner, groups
-        )
-        self._keep(spline, smoother.n, dispersion * unit)
+        self.__dict__.pop("bandwidth_", None)
+        if self.method == "spline":
+            quasi, spline, dispersion = _fit_spline(
+                smoother, quasi, learner, groups
+            )
+            self._keep(spline, smoother.n, dispersion * unit)
+        else:
+            fit, quasi, last, widths = fit_local(
+                smoother,
+                quasi,
+                learner,
+                groups,
+                degree=self.degree,
+                bandwidth=self.bandwidth,
+            )
+            spline = conclude(
+                smoother, iterate(last.working, None, smoother), groups
+            )
+            self._keep(spline, smoother.n, fit.dispersion * unit, fit)
+            self.bandwidth_ = dict(
+                zip(self.edf_, widths.tolist(), strict=True)
+            )
         self._family, self.variance_ = quasi.family, quasi.family.variance
         self._facts |= {"link": family.link.name, "variance": self.variance_}
         if groups is not None:
