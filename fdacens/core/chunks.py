@@ -6,10 +6,12 @@
 __all__ = ['FAN_IN', 'is_dask', 'check_dask', 'chunk_tasks', 'run_tasks', 'add_tasks', 'fetch_rows']
 
 # %% ../../nbs/core/chunks.ipynb #1aa46a55
+import warnings
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from itertools import accumulate, pairwise
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 
@@ -52,8 +54,11 @@ def _call(func: Callable[..., Any], *pieces: Any) -> Any:
 def _tasks(func: Callable[..., Any], *columns: Sequence[Any]) -> list[Any]:
     from dask import delayed
 
-    task = delayed(partial(_call, func), name="fdacens")
-    return [task(*pieces) for pieces in zip(*columns, strict=True)]
+    task = delayed(partial(_call, func), pure=False)
+    return [
+        task(*pieces, dask_key_name=f"fdacens-{uuid4().hex}")
+        for pieces in zip(*columns, strict=True)
+    ]
 
 
 def chunk_tasks(func: Callable[..., Any], arrays: Sequence[Any]) -> list[Any]:
@@ -67,8 +72,8 @@ def run_tasks(tasks: Sequence[Any]) -> tuple[Any, ...]:
     """Return the results of the tasks."""
     import dask
 
-    quiet = {"distributed.admin.large-graph-warning-threshold": "1 TB"}
-    with dask.config.set(quiet):
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
         return tuple(dask.compute(*tasks))
 
 # %% ../../nbs/core/chunks.ipynb #6f21e516
