@@ -8,6 +8,7 @@ __all__ = ['index_tests', 'trial_directions', 'best_direction']
 # %% ../../nbs/density/clues.ipynb #ec37d99c
 import numpy as np
 
+from ..core.blocks import CELLS, map_blocks
 from ..core.checks import Floats
 from .screening import Inputs, Residuals
 
@@ -59,6 +60,7 @@ def best_direction(
     x = inputs(z)
     weights, chance = trial_directions(x, inputs.promise, left)
     weights = inputs.standardise(np.vstack([*known, weights]))
-    tests = index_tests(weights @ x, left)
+    size = 1 + CELLS // 8 // x.shape[1]
+    tests = map_blocks(lambda u: index_tests(u, left), weights @ x, size=size)
     tests[len(known) :] -= chance
     return weights[tests.round(6).argmax()], float(tests.max())

@@ -65,8 +65,9 @@ class Surface:
         place = (u - KNOTS[0]) / spacing
         left = np.clip(place, 0, len(KNOTS) - 2).astype(np.intp)
         rise = self._rises.take(left, axis=1)
-        values = self.table.take(left, axis=1) + rise * (place - left)
-        return values, rise / spacing
+        values = self.table.take(left, axis=1)
+        values += rise * (place - left)
+        return values, np.multiply(rise, 1 / spacing, out=rise)
 
 
 def _curved_or_not(shape: Floats) -> list[Floats]:

@@ -142,7 +142,8 @@ def fit_mixture(
     steps = fit_steps(metrics, windows, cox, rows, round(np.log2(sizes.cells)))
 
     some = rows.head(max(1, len(rows) // rows.size // VALIDATION))
-    local = some.map(partial(step_likelihoods, steps, cox))
+    halves = some.in_memory(2)  # so that one batch can keep two threads busy
+    local = halves.map(partial(step_likelihoods, steps, cox))
     models = np.array([guide.likelihood, *(m.likelihood for m in indexed)])
     fits = [Held.to(rows, fit) for fit in [cox, *(m.fit for m in indexed)]]
     return Mixture(fits, steps, *_weigh(models, local))

@@ -56,13 +56,22 @@ class Rows:
         stop = n_batches * self.size
         return replace(self, arrays=tuple(a[:stop] for a in self.arrays))
 
-    def in_memory(self) -> Self:
-        """Return the same subjects, with each batch read once and kept."""
-        kept = self.sum(lambda batch: [batch])
+    def in_memory(self, parts: int = 1) -> Self:
+        """Read each batch once, and keep it as `parts` smaller ones."""
+        size = self.size // parts
+
+        def cut(batch: Batch) -> list[Batch]:
+            starts = range(0, batch.events.shape[1], size)
+            return [
+                Batch(*(a[:, s : s + size] for a in batch)) for s in starts
+            ]
+
+        kept = self.sum(cut)
         return replace(
             self,
-            arrays=(np.arange(len(self)) // self.size,),
+            arrays=(np.arange(len(self)) // size,),
             read=lambda numbers: kept[numbers[0]],
+            size=size,
         )
 
     def _run(self, over: Callable[..., Any], func: Callable[..., Any]) -> Any:

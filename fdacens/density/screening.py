@@ -51,7 +51,9 @@ def bend(z: Floats) -> Floats:
 
 
 def _select(z: Floats, straight: Ints, bent: Ints) -> Floats:
-    return np.vstack([z[straight], bend(z[bent])])
+    x = z[np.append(straight, bent)]
+    x[len(straight) :] = bend(x[len(straight) :])
+    return x
 
 # %% ../../nbs/density/screening.ipynb #e91836e2
 TOTALS, UNUSED = np.geomspace(0.01, 10, 7), 0.2
@@ -74,7 +76,9 @@ class Inputs:
 
     def __call__(self, z: Floats) -> Floats:
         """Return the centred inputs of subjects with features `z`."""
-        return _select(z, self.straight, self.bent) - self.mean[:, None]
+        x = _select(z, self.straight, self.bent)
+        x -= self.mean[:, None]
+        return x
 
     def spread(self, weights: Floats) -> Floats:
         """Return the standard deviation of the index of each row."""
