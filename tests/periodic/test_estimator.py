@@ -90,7 +90,9 @@ def test_missing_values_and_zero_weights_are_gaps():
     assert fit(t, y + 99 * gap, ~gap).predict(t) == pytest.approx(expected)
 
 
-@settings(derandomize=True, deadline=None, max_examples=25, phases=[Phase.generate])
+@settings(
+    derandomize=True, deadline=None, max_examples=25, phases=[Phase.generate]
+)
 @given(
     n=st.sampled_from([30, 240, 2400]),
     regular=st.booleans(),
