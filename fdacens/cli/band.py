@@ -19,14 +19,14 @@ def _law(text: str) -> Any:
     from scipy import stats
 
     name, _, given = text.partition(":")
-    family = getattr(stats, name.strip().lower(), None)
-    if not isinstance(family, stats.rv_continuous | stats.rv_discrete):
+    family: Any = getattr(stats, name.strip().lower(), None)
+    if not hasattr(family, "numargs"):
         raise ArgumentTypeError(
             f"{name!r} is not a distribution of scipy.stats; try norm:0,1"
         )
     if not given:
         return family
-    scale = ["scale"] if isinstance(family, stats.rv_continuous) else []
+    scale = [] if hasattr(family, "pmf") else ["scale"]
     order = ", ".join(filter(None, [family.shapes, "loc", *scale]))
     values = shared.numbers(given)
     if family.numargs <= len(values) <= order.count(",") + 1:
@@ -75,7 +75,7 @@ def _plot(band: Any, law: Any, label: str) -> Any:
 
     ax = band.plot()
     if hasattr(law, "dist"):
-        x = np.linspace(*ax.dataLim.intervalx, 400)
+        x = np.linspace(ax.dataLim.x0, ax.dataLim.x1, 400)
         ax.plot(x, law.cdf(x), label="tested law", **TRUTH)
         ax.legend(loc="lower right")
     ax.set_xlabel(literal(label))

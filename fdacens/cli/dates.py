@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['read_dates', 'dates_if_compact']
+__all__ = ['is_plain_date', 'read_dates', 'dates_if_compact']
 
 # %% ../../nbs/cli/dates.ipynb #d0248aef
 import re
@@ -44,6 +44,12 @@ def _convert(text: pd.Series[str]) -> pd.Series[Any]:
     with warnings.catch_warnings(action="ignore"):
         others = pd.to_datetime(rest, format="mixed", **how)
     return dates.dt.as_unit("us").fillna(others.dt.as_unit("us"))
+
+# %% ../../nbs/cli/dates.ipynb #ddc42de3
+def is_plain_date(first: str, text: bytes) -> bool:
+    """Say whether pandas may be left with a column that begins so."""
+    plain = re.fullmatch(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d)?)?", first)
+    return bool(plain) and b"now" not in text and b"today" not in text
 
 # %% ../../nbs/cli/dates.ipynb #4063e78d
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?!\d),?(.*)")

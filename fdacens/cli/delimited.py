@@ -15,6 +15,7 @@ from io import BytesIO, StringIO
 from itertools import islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from .names import Wanted, fold, lacking, locate, quoted
@@ -108,13 +109,10 @@ def has_header(wanted: Wanted, text: bytes) -> bool:
     return any(not lacking(locate(h.names, wanted), wanted) for h in headings)
 
 # %% ../../nbs/cli/delimited.ipynb #cdeae2b2
-_EMPTY_ROW = re.compile(rb'\n[ \t",;|]*\n')
-
-
 def _regular_rows(text: bytes, heading: Heading) -> int:
-    """Count the rows if each is one full line of the right length; else 0."""
+    """Count the rows if each is one line of the right length; else 0."""
     mark = heading.separator.encode()
-    if mark == b" " or _EMPTY_ROW.search(text, heading.end - 1):
+    if mark == b" ":
         return 0
     others = bytes(set(range(256)) - set(mark + b'\n"\0'))
     above = len(text[: heading.end].translate(None, others))
@@ -122,6 +120,26 @@ def _regular_rows(text: bytes, heading: Heading) -> int:
     row = mark * (len(heading.names) - 1) + b"\n"
     count = len(outline) // len(row)
     return count if outline == row * count else 0
+
+
+def _without_empty_rows(
+    text: bytes, heading: Heading
+) -> tuple[bytes, list[int]]:
+    """Cut out the lines of bare separators; count the rows before each."""
+    mark = re.escape(heading.separator.encode())
+    empty = re.compile(rb'\n(?:[ \t%b]|"")*(?=\n)' % mark)
+    kept, before, rows, start = (
+        [text[: heading.end - 1]],
+        [],
+        0,
+        heading.end - 1,
+    )
+    for match in empty.finditer(text, start):
+        rows += text.count(b"\n", start, match.start())
+        kept.append(text[start : match.start()])
+        before.append(rows)
+        start = match.end()
+    return b"".join([*kept, text[start:]]) if before else text, before
 
 # %% ../../nbs/cli/delimited.ipynb #f2304690
 def _filled_rows(
@@ -149,7 +167,8 @@ def _filled_rows(
 def _tidied(text: bytes, heading: Heading) -> tuple[bytes, list[int]]:
     """Write the rows again at the header's length; return their lines too."""
     names, width, usual = heading.names, len(heading.names), 0
-    tidy, lines = StringIO(), []
+    tidy = StringIO()
+    lines: list[int] = []
     writer = csv.writer(tidy, lineterminator="\n")
     for line, cells in _filled_rows(text, heading):
         size = len(cells)
@@ -204,9 +223,12 @@ def read_rows(text: bytes, heading: Heading) -> Rows:
     """Check the rows below a heading."""
     width, first = len(heading.names), heading.line + 1
     text += b"" if text.endswith(b"\n") else b"\n"
-    if count := _regular_rows(text, heading):
-        lines = pd.RangeIndex(first, first + count, name="line")
-        return Rows(text, heading.end, heading.separator, width, lines)
+    filled, before = _without_empty_rows(text, heading)
+    if count := _regular_rows(filled, heading):
+        rows = np.arange(count)
+        skipped = np.searchsorted(before, rows, "right") if before else 0
+        lines = pd.Index(first + rows + skipped, name="line")
+        return Rows(filled, heading.end, heading.separator, width, lines)
     text, kept = _tidied(text, heading)
     if not kept:
         raise ValueError(f"it has no rows below the header, line {first - 1}.")

@@ -100,7 +100,8 @@ def read_numbers(
     bad = np.take([value is None for value in values], position)
     if bad.any():
         refuse(column, bad, _why_not(column, bad, mark or "."))
-    return pd.Series(np.take(values, position), column.index, name=column.name)
+    numbers = np.array(values, float)[position]
+    return pd.Series(numbers, column.index, name=column.name)
 
 # %% ../../nbs/cli/numbers.ipynb #353fa2ca
 def _why_not(column: pd.Series[str], bad: Any, mark: str) -> str:

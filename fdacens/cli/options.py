@@ -164,6 +164,8 @@ def add_files(parser: ArgumentParser) -> None:
         help="a character, `tab` or `space`",
     )
     add(
-        "--sheet", metavar="NAME", help="of a workbook (default: first to fit)"
+        "--sheet",
+        metavar="NAME",
+        help="of a workbook (default: the first with the columns)",
     )
     parser.set_defaults(dayfirst=None, predict=None)

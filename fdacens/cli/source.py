@@ -9,6 +9,7 @@ __all__ = ['MAX_BYTES', 'MAX_WORKBOOK_BYTES', 'MAX_PARQUET_CELLS', 'PIECE', 'WOR
 # %% ../../nbs/cli/source.ipynb #48581b70
 import gzip
 import os
+import re
 import sys
 import zipfile
 import zlib
@@ -77,7 +78,7 @@ def as_text(data: bytes) -> tuple[bytes, str]:
     same = match.encoding == "utf_8" and not match.bom
     text = data if same else str(match).encode()
     if b"\r" in text:
-        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        text = re.sub(rb"\r(?!\n)", b"\n", text).replace(b"\r", b"")
     return text, match.encoding.replace("_", "-")
 
 # %% ../../nbs/cli/source.ipynb #e385a987

@@ -37,7 +37,7 @@ def configure(parser: ArgumentParser) -> None:
         "--landmark",
         type=float,
         metavar="T",
-        help="with --long: use the visits up to this time, and predict on",
+        help="with --long: predict from the visits up to this time",
     )
     add(
         "--times",

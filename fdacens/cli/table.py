@@ -23,7 +23,7 @@ import numpy as np
 import pandas as pd
 
 from . import source
-from .dates import dates_if_compact, read_dates
+from .dates import dates_if_compact, is_plain_date, read_dates
 from .delimited import SINGLE, find_heading, has_header, read_rows
 from .names import Kind, Wanted, lacking, locate, quoted, refuse
 from .numbers import MISSING, find_mark, read_number, read_numbers
@@ -78,7 +78,7 @@ class Table:
     def complete(self, names: Sequence[str], drop: bool) -> Table:
         """Refuse the rows that lack a value in these columns, or drop them."""
         gaps = self.frame[list(names)].isna().to_numpy()
-        bad = gaps.any(axis=1)
+        bad = np.asarray(gaps.any(axis=1))
         if not bad.any():
             return self
         first = gaps[bad.argmax()].argmax()
@@ -141,9 +141,7 @@ def _choose(
 # %% ../../nbs/cli/table.ipynb #e819c45d
 SAMPLE, NO_MARK = 100, "\x1e"
 _NUMERIC = ("number", "curve", "time")
-_SPELLINGS = ["NaN"] + [
-    case(word) for word in MISSING for case in (str, str.upper, str.title)
-]
+_SPELLINGS = [*MISSING, "NA", "N/A", "#N/A", "NaN", "NULL", "None"]
 
 
 @dataclass(frozen=True)
@@ -170,16 +168,19 @@ def _parse_text(
     head = rows.head(SAMPLE)
     sample = ([row[j].strip() for row in head] for j in numeric)
     mark = style.decimal or find_mark(sample, separator)
+    times = (j for j in numeric if chosen[j][1] == "time")
+    dates = [j for j in times if is_plain_date(head[0][j], rows.text)]
     with warnings.catch_warnings(
         action="ignore", category=pd.errors.DtypeWarning
     ):
         cells = rows.parse(
             decimal=mark or NO_MARK,
+            parse_dates=dates,
             dtype=dict.fromkeys(chosen.keys() - numeric, str),
             na_values=dict.fromkeys(numeric, [*_SPELLINGS, *style.missing]),
         )
     kinds = [dtype.kind for dtype in cells.dtypes]
-    if again := sorted(j for j in numeric if kinds[j] not in "bif"):
+    if again := sorted(j for j in numeric if kinds[j] not in "bifM"):
         cells[again] = rows.parse(usecols=again, dtype=str)
     facts = [origin, f"header on line {heading.line}"]
     if separator != SINGLE and not origin.startswith("sheet"):
@@ -273,7 +274,7 @@ def _checked(frame: pd.DataFrame, mark: str, style: Style) -> pd.DataFrame:
     codes = [read_number(cell, mark) for cell in style.missing]
     if any(code is not None for code in codes):
         frame[numbers.columns] = numbers = numbers.mask(numbers.isin(codes))
-    for name in numbers.columns[np.isinf(numbers).any()]:
+    for name in numbers.columns[np.asarray(np.isinf(numbers).any())]:
         infinite = np.isinf(numbers[name].to_numpy(float))
         refuse(numbers[name], infinite, "is not a finite number; correct it")
     check_sums(numbers)

@@ -27,7 +27,7 @@ _FIX = "delete the row or, if it is data, move it to the middle of the table"
 def check_labels(cells: pd.DataFrame) -> None:
     """Refuse a row near either end that calls itself a total or a mean."""
     ends = np.unique(np.r_[0, -LAST_ROWS:0] % len(cells))
-    for j in np.flatnonzero([kind.kind == "O" for kind in cells.dtypes]):
+    for j in (j for j, kind in enumerate(cells.dtypes) if kind.kind == "O"):
         column = cells.iloc[:, j]
         for cell in column.iloc[ends]:
             if isinstance(cell, str) and _LABEL.fullmatch(cell.strip()):
@@ -42,7 +42,7 @@ MIN_TERMS, ROUNDING = 5, 1e-4
 def check_sums(numbers: pd.DataFrame) -> None:
     """Refuse a last row that adds up the rows above it."""
     telling = None
-    for j in np.flatnonzero(numbers.iloc[-1].notna()):
+    for j in map(int, np.flatnonzero(numbers.iloc[-1].notna())):
         column = numbers.iloc[:, j]
         above, last = column.to_numpy(float)[:-1], column.iloc[-1]
         if abs(np.nansum(above) - last) > ROUNDING * abs(last):

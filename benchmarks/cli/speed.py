@@ -1,0 +1,105 @@
+"""Time of whole commands, and of reading a table beside pandas."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from importlib.resources import files
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.harness import ONE_THREAD, table, timed
+from fdacens.cli.table import Style, read_table
+
+COMMANDS = [
+    "--help",
+    "survival --help",
+    "survival pbc_visits.csv --long id,day,bili --landmark 730 --time futime "
+    "--event status --event-value 2",
+    "density tecator.csv --y fat --curve a_*",
+    "regress tecator.csv --y fat --curve a_* --index water --scalars protein",
+    "glm rand_hie.csv --y visits --index age --scalars coins --family poisson",
+    "band galaxies.csv --column velocity",
+    "periodic chicago_ridership.csv --time date --y ridership",
+]
+CURVES = {"id": "label", "x_*": "curve"}
+SERIES = {"time": "time", "y": "number"}
+
+
+def command_row(command: str) -> list[object]:
+    """Time a process with nothing compiled, and then with the cache."""
+    program = Path(sys.executable).with_name("fdacens")
+    with tempfile.TemporaryDirectory() as cache:
+        start = partial(
+            subprocess.run,
+            [program, *command.split()],
+            cwd=str(files("fdacens") / "data"),
+            env=os.environ | ONE_THREAD | {"NUMBA_CACHE_DIR": cache},
+            capture_output=True,
+            check=True,
+        )
+        name = " ".join(command.split()[:2])
+        return [f"`{name}`", timed(start, 1)[1], timed(start)[1]]
+
+
+def curves(n: int) -> pd.DataFrame:
+    """An id and 50 points of a curve."""
+    cells = np.random.default_rng(0).normal(size=(n, 50)).round(5)
+    ids = [f"P{k:07}" for k in range(n)]
+    return pd.DataFrame(cells).add_prefix("x_").assign(id=ids)
+
+
+def cases(n: int) -> Iterator[tuple[str, str, dict, dict]]:
+    """Yield a name, the text, our columns, and the options of pandas."""
+    yield "200 rows x 51", curves(200).to_csv(index=False), CURVES, {}
+    text = curves(n // 10).to_csv(index=False)
+    header, rows = text.split("\n", 1)
+    text = f"{header}\n{rows * 10}"
+    yield f"{n:,} rows x 51", text, CURVES, {}
+    german = text.translate(str.maketrans(",.", ";,")).replace("\n", "\r\n")
+    how = {"sep": ";", "decimal": ","}
+    yield "the same with `;`, decimal commas and CRLF", german, CURVES, how
+    yield "the same with an empty row", f"{header}\n\n{rows * 10}", CURVES, {}
+    series = pd.DataFrame(
+        {
+            "time": pd.date_range("2020-01-01", periods=5 * n, freq="min"),
+            "y": np.random.default_rng(0).normal(size=5 * n).round(5),
+        }
+    )
+    text, how = series.to_csv(index=False), {"parse_dates": ["time"]}
+    yield f"{5 * n:,} dates and values", text, SERIES, how
+
+
+def reading_rows(n: int = 200_000) -> Iterator[list[object]]:
+    """Time both readers on each file, and check that they agree."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "table.csv")
+        for name, text, wanted, how in cases(n):
+            path.write_bytes(text.encode())
+            read = partial(read_table, str(path), wanted, Style())
+            found, ours = timed(read)
+            expected, peer = timed(partial(pd.read_csv, path, **how))
+            for column in expected:
+                assert np.array_equal(found.frame[column], expected[column])
+            yield [name, len(text) / 1e6, ours, peer, ours / peer]
+
+
+def tables() -> Iterator[str]:
+    """Yield the two tables."""
+    yield (
+        "Whole commands on the shipped data, on one thread, start-up "
+        "included. The first run compiles; `survival` and `density` "
+        "cross-validate. Help should answer within 0.3 s."
+    )
+    header = ["command", "first run (s)", "later runs (s)"]
+    yield table(header, map(command_row, COMMANDS))
+    yield (
+        "Reading a file. pandas is told the separator and the decimal mark. "
+        "fdacens finds them, and checks the encoding and every row."
+    )
+    header = ["file", "MB", "fdacens (s)", "`read_csv` (s)", "ratio"]
+    yield table(header, reading_rows())
