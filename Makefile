@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint book pages export bench
+.PHONY: demo test lint book pages export bench wheel oldest newest
 .PRECIOUS: .venv/has-%
 
 demo: .venv/has-package
@@ -36,6 +36,12 @@ export: .venv/has-notebooks .venv/has-lint
 
 bench: .venv/has-bench
 	$(BIN)/python -m benchmarks $(ONLY)
+
+wheel: .venv/has-wheel
+	bash .ci/wheel
+
+oldest newest:
+	PYTHON=$(PYTHON) bash .ci/versions $@ -n 2
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
