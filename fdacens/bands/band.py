@@ -64,7 +64,8 @@ def cdf_band(
         "greater" gives only a lower limit, and "less" only an upper one.
     resolution : float or "auto", default "auto"
         The step to which values were rounded; "auto" infers it from ties. It
-        matters only with a shape, or when comparing with a continuous law.
+        matters with a shape, when comparing with a continuous law, and where
+        events and censorings are tied: pass 0 if the events truly came first.
     nan_policy : {"raise", "omit"}, default "raise"
 
     Returns

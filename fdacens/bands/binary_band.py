@@ -36,10 +36,7 @@ def block_floor(successes: Floats, trials: Floats, alpha: float) -> Floats:
     lengths = np.unique(np.ceil(m / 2 ** np.arange(0, np.log2(m) + 0.5, 0.5)))
     shortest = min(max(FEWEST_TRIALS / trials.mean(), m / FINEST), m)
     lengths = lengths[lengths >= shortest].astype(int)
-    won, tried = (
-        np.append(0, successes.cumsum()),
-        np.append(0, trials.cumsum()),
-    )
+    won, tried = np.pad([successes, trials], ((0, 0), (1, 0))).cumsum(axis=1)
     floor = np.zeros(m)
     for length in lengths:
         end = np.union1d(np.arange(length, m, max(length // SHIFTS, 1)), [m])
@@ -90,7 +87,7 @@ class ProbabilityBand:
     confidence_level : float
     feasible : bool
         False if no bi-log-concave curve fits. The limits then assume only a
-        monotone curve; where they cross, that is rejected too.
+        monotone curve. If that is rejected too, they are 0 and 1.
 
     Examples
     --------
@@ -110,7 +107,10 @@ class ProbabilityBand:
 
     def evaluate(self, x: Any) -> tuple[Floats, Floats]:
         """Return the lower and upper limits, shaped like `x`."""
-        limits = np.array([part(read_points(x)) for part in self._parts])
+        points = read_points(x)
+        if not self._parts:
+            return np.zeros_like(points), np.ones_like(points)
+        limits = np.array([part(points) for part in self._parts])
         return limits[:, 0].min(axis=0), limits[:, 1].max(axis=0)
 
     def to_frame(self) -> pd.DataFrame:
@@ -137,6 +137,7 @@ class ProbabilityBand:
         level = f"{100 * self.confidence_level:.10g}%"
         title = f"{level} simultaneous band for a probability"
         shape = "assumed; not rejected" if self.feasible else "rejected"
+        shape += "" if self._parts else ", and so is a monotone curve"
         table = self.to_frame().iloc[rows].set_index("x")
         return repr(Summary(title, {"bi-log-concavity": shape}, table))
 
@@ -151,5 +152,5 @@ def probability_band(
     parts = [_directed(counts, 1 - level, sign) for sign in signs]
     shaped = [part for part in parts if part.envelope is not None]
     monotone = [part for part in parts if np.all(part.low <= part.high)]
-    kept = shaped or monotone or parts[:1]
+    kept = shaped or monotone
     return ProbabilityBand(counts[0], level, bool(shaped), kept, name)

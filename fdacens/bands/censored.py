@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .critical import SIDES
-from ..core.checks import Bools, Floats
+from ..core.checks import Bools, Floats, Ints
 from ..core.jit import jit
 
 # %% ../../nbs/bands/censored.ipynb #7627a952
@@ -38,9 +38,12 @@ FAINT = -40.0
 
 
 @jit()
-def _observe(theta: Floats, logs: Floats, at_risk: int, died: bool) -> None:
-    """Settle the bets on one observation, and retire the unsafe ones."""
+def _observe(
+    theta: Floats, logs: Floats, most: int, fewest: int, died: bool
+) -> None:
+    """Settle each bet at its worse number at risk; retire unsafe bets."""
     for k in range(len(theta)):
+        at_risk = most if theta[k] > 0 else fewest
         if theta[k] < 1 - at_risk:
             logs[k] = -math.inf
         elif died:
@@ -78,7 +81,12 @@ def _approach(
 # %% ../../nbs/bands/censored.ipynb #6371469a
 @jit()
 def _hazard_limits(
-    event: Bools, theta: Floats, logs: Floats, kappa: float, out: Floats
+    event: Bools,
+    fewest: Ints,
+    theta: Floats,
+    logs: Floats,
+    kappa: float,
+    out: Floats,
 ) -> None:
     """Write the limits for the cumulative hazard after each observation."""
     n, low, high = len(event), 0.0, math.inf
@@ -95,19 +103,24 @@ def _hazard_limits(
         out[0, j] = low = _approach(theta, logs, low, kappa)
         out[1, j] = high = _approach(theta, logs, high, kappa)
         if j < n:
-            _observe(theta, logs, n - j, event[j])
+            _observe(theta, logs, n - j, fewest[j], event[j])
 
 # %% ../../nbs/bands/censored.ipynb #29c88777
 @jit()
 def _evidence(
-    event: Bools, theta: Floats, logs: Floats, hazards: Floats, out: Floats
+    event: Bools,
+    fewest: Ints,
+    theta: Floats,
+    logs: Floats,
+    hazards: Floats,
+    out: Floats,
 ) -> None:
     """Write the log capital won against too high or too low a hazard."""
     n, estimate = len(event), 0.0
     for j in range(n):
         if hazards[0, j] > estimate:
             out[j] = max(out[j], _capital(theta, logs, hazards[0, j])[0])
-        _observe(theta, logs, n - j, event[j])
+        _observe(theta, logs, n - j, fewest[j], event[j])
         estimate += event[j] / (n - j)
         if hazards[1, j] < estimate:
             out[j] = max(out[j], _capital(theta, logs, hazards[1, j])[0])
@@ -119,15 +132,19 @@ class CensoredProcedure:
 
     event: Bools
     alternative: str = "two-sided"
+    tied_censored: Ints | int = 0
     exact = True
     floor = 0.0
 
+    def _game(self) -> tuple[Bools, Ints, Floats, Floats]:
+        n = len(self.event)
+        fewest = n - np.arange(n) - self.tied_censored
+        return self.event, fewest, *_bets(n, self.alternative)
+
     def limits(self, kappa: float) -> tuple[Floats, Floats]:
         """Return the limits for F after 0, 1, ..., n observations."""
-        n = len(self.event)
-        out = np.empty((2, n + 1))
-        bets = _bets(n, self.alternative)
-        _hazard_limits(self.event, *bets, max(kappa, 1e-9), out)
+        out = np.empty((2, len(self.event) + 1))
+        _hazard_limits(*self._game(), max(kappa, 1e-9), out)
         high = np.minimum.accumulate(out[1, ::-1])[::-1]
         return -np.expm1(-out[0]), -np.expm1(-high)
 
@@ -136,7 +153,7 @@ class CensoredProcedure:
         with np.errstate(divide="ignore"):
             hazards = -np.array([np.log(from_on), np.log1p(-up_to)])
         out = np.zeros(len(self.event))
-        _evidence(self.event, *_bets(len(out), self.alternative), hazards, out)
+        _evidence(*self._game(), hazards, out)
         return out
 
     def customary(self, kappa: float) -> float:

@@ -189,15 +189,19 @@ class BiLogConcaveClassifier(ClassifierMixin, CurveEstimator):
                 "The band needs whole counts; pass the numbers of trials as "
                 "sample_weight, and y as labels or as unrounded shares."
             )
+        return probability_band(counts, level, self._signs, self._name())
+
+    def _name(self) -> str:
+        column = self.layout_.roles["index"]
         names = getattr(self, "feature_names_in_", None)
-        name = "x" if names is None else names[self.layout_.roles["index"]]
-        return probability_band(counts, level, self._signs, name)
+        return f"column {column}" if names is None else str(names[column])
 
     def summary(self) -> Summary:
         """Return the direction, the counts and the deviance."""
         check_is_fitted(self, "deviance_")
         x, successes, trials = self._counts
         facts = {
+            "covariate": self._name(),
             "direction": "rising" if self.increasing_ else "falling",
             "distinct values": len(x),
             "trials": f"{trials.sum():.10g}",

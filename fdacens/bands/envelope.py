@@ -115,9 +115,8 @@ class Floor:
         """Bound the rising hazard by the grid points on either side."""
         least = np.append(0.0, self.least_hazard)
         most = np.append(self.most_hazard, np.inf)
-        return least[np.searchsorted(self.x, t, "right")], most[
-            np.searchsorted(self.x, t)
-        ]
+        before = np.searchsorted(self.x, t, "right")
+        return least[before], most[np.searchsorted(self.x, t)]
 
 # %% ../../nbs/bands/envelope.ipynb #00be2d92
 @dataclass(frozen=True, eq=False)
@@ -181,8 +180,6 @@ def refine(
         if np.abs(now - before).max() < SETTLED:
             break
         before = now
-    mirrored = np.array([of_cdf[0], of_cdf[1], -of_cdf[3], -of_cdf[2]])[
-        :, ::-1
-    ]
+    mirrored = np.vstack([of_cdf[:2], -of_cdf[[3, 2]]])[:, ::-1]
     floor = _floor(x, least, of_sf)
     return Envelope(floor, _floor(-x[::-1], of_sf[0, ::-1], mirrored))

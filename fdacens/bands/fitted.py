@@ -8,7 +8,7 @@ __all__ = ['ON_THE_END', 'MOST_DRAWS', 'FittedTest', 'simulated_test']
 # %% ../../nbs/bands/fitted.ipynb #81f98c3b
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,12 @@ class FittedTest:
         """Fit the family, and score the sample against the fit."""
         with warnings.catch_warnings(action="ignore"):
             law = Law(self.family, tuple(np.ravel(self.fit(sample.values))))
+        shapes = self.family.numargs
+        if not shapes <= len(law.parameters) <= shapes + 2:
+            raise ValueError(
+                f"fit gave {len(law.parameters)} parameters; return the "
+                f"{shapes} shapes of the family, then its location and scale."
+            )
         up_to, from_on = sample.under(law)
         if not hasattr(self.family, "pmf"):
             start, end = self.family.support(*law.parameters)
@@ -53,12 +59,10 @@ class FittedTest:
         )
         if step:
             draw = origin + step * np.round((draw - origin) / step)
+        resolution = sample.resolution if step else 0.0
         try:
-            return float(
-                self.scores(replace(sample, values=np.sort(draw * 1.0)))[
-                    0
-                ].max()
-            )
+            simulated = Sample(np.sort(draw * 1.0), resolution=resolution)
+            return float(self.scores(simulated)[0].max())
         except (ValueError, RuntimeError):
             return np.nan
 
@@ -90,9 +94,8 @@ def simulated_test(
         )
     scores, law = test.scores(sample)
     step = _rounding_step(sample, law)
-    seeds = np.random.default_rng(random_state).integers(
-        2**62, size=n_resamples
-    )
+    rng = np.random.default_rng(random_state)
+    seeds = rng.integers(2**62, size=n_resamples)
     draws = np.array(
         in_parallel(
             lambda seed: test.replicate(sample, law, step, seed),

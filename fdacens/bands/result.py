@@ -129,10 +129,8 @@ class CdfBand:
         return self._evaluate(read_points(x))
 
     def _quantiles(self, p: Floats) -> tuple[Floats, Floats]:
-        ends, (low, high) = (
-            np.r_[-np.inf, self._sample.values, np.inf],
-            self._limits,
-        )
+        ends = np.r_[-np.inf, self._sample.values, np.inf]
+        low, high = self._limits
         return ends[np.searchsorted(high, p)], ends[np.searchsorted(low, p)]
 
     def quantile_interval(self, p: Any) -> tuple[Floats, Floats]:
@@ -174,11 +172,17 @@ class CdfBand:
             facts["exact"] = "no: the critical value is extrapolated"
         return facts
 
+    def _text(self, value: float) -> str:
+        """Write a value to four digits, more if the sample agrees in some."""
+        size, spread = np.abs(self.x).max(), np.ptp(self.x)
+        shared = int(np.log10(size / spread)) if spread else 0
+        return f"{value:.{4 + max(shared, 0)}g}"
+
     def __repr__(self) -> str:
         """Show the settings, and intervals for the quartiles."""
         p = pd.Index([0.25, 0.5, 0.75], name="quantile")
         low, high = self.quantile_interval(p)
-        table = pd.DataFrame({"low": low, "high": high}, p)
+        table = pd.DataFrame({"low": low, "high": high}, p).map(self._text)
         level = f"{100 * self.confidence_level:.10g}%"
         title = f"{level} simultaneous band for a distribution function"
         return repr(Summary(title, self._facts(), table))

@@ -182,7 +182,7 @@ class ShapedBand(CdfBand):
         facts = super()._facts()
         if self.feasible:
             facts["shape"] = "bi-log-concave (assumed; not rejected)"
-            facts["mean"] = "{:.4g} to {:.4g}".format(*self.mean_bounds())
+            facts["mean"] = " to ".join(map(self._text, self.mean_bounds()))
         else:
             facts["shape"] = "bi-log-concavity is rejected, and not used"
             facts["shape p-value"] = self.shape_pvalue

@@ -10,6 +10,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from .censored import CensoredProcedure
 from .critical import SIDES, Procedure
 from .inputs import Sample, is_family, read_law, read_sample
@@ -34,7 +36,7 @@ def choose_procedure(
             "A censored sample has one method, a mixture of martingales; "
             "leave method and nu out."
         )
-    return CensoredProcedure(sample.event, alternative)
+    return CensoredProcedure(sample.event, alternative, sample.tied_censored)
 
 # %% ../../nbs/bands/testing.ipynb #4105cdf9
 @dataclass(frozen=True, repr=False)
@@ -69,9 +71,9 @@ def _fitted_scores(
             "dist is a family, which cannot be tested on a censored sample; "
             "pass one distribution, with parameters from other data."
         )
-    if fit is None and not hasattr(family, "fit"):
+    if not callable(fit or getattr(family, "fit", None)):
         raise ValueError(
-            f"dist is the family {family.name!r}, which has no fit method; "
+            f"dist is the family {family.name!r}, and no function fits it; "
             "pass its parameters, or a rule such as fit=np.mean."
         )
     if sample.values[0] == sample.values[-1]:
@@ -157,7 +159,7 @@ def gof_test(
         )
     else:
         law = read_law(dist)
-        if (data.reach(law)[1] != data.values).any():
+        if np.less(*data.reach(law)).any():
             title += ", allowing for rounding"
         scores = procedure.scores(*data.under(law))
         top = float(scores.max())

@@ -274,7 +274,7 @@ def test_a_qq_plot_has_band_and_points_on_one_scale(rng, ax):
 
 @pytest.mark.parametrize("alternative", SIDES)
 def test_plots_draw(alternative, rng):
-    sample = pd.Series(np.append(rng.random(9000), 0), name="$p^$")
+    sample = pd.Series(np.append(rng.random(9000), -1), name="$p^$")
     band = cdf_band(sample, alternative=alternative)
     figure = Figure(figsize=(3, 3))
     axes = figure.subplots(3)
@@ -329,6 +329,8 @@ def test_power_under_the_null_is_the_level(method):
         (lambda: gof_test([1, 2], stats.poisson), "fit=np.mean"),
         (lambda: gof_test([1, 2], NORMAL, fit=np.mean), "needs a family"),
         (lambda: gof_test([1, 1], stats.norm), "constant"),
+        (lambda: gof_test([1, 2], stats.norm, fit=3), "no function fits"),
+        (lambda: gof_test([1, 2], stats.gamma, fit=lambda x: ()), "gave 0"),
         (lambda: gof_test([1, 2], stats.norm, n_resamples=10**10), "fewer"),
         (lambda: gof_power(NORMAL, NORMAL, 10**7), "at most"),
     ],
@@ -345,3 +347,33 @@ def test_a_band_loads_no_heavy_package():
         "assert not {'sklearn', 'matplotlib', 'scipy.stats'} & {*sys.modules}"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1, 1e9])
+@pytest.mark.parametrize("digits", [1, 2, 12])
+def test_heaps_among_finer_values_are_rounding(digits, unit, rng):
+    x = rng.normal(size=3000)
+    x = unit * np.where(rng.random(3000) < 0.5, x.round(), x.round(digits))
+    assert gof_test(x, stats.norm(0, unit)).pvalue > 0.05
+    assert gof_test(x, stats.norm(unit, unit)).pvalue < 1e-6
+    assert cdf_band(x, shape="bi-log-concave").contains(stats.norm(0, unit))
+
+
+def test_one_heap_is_an_atom(rng):
+    x = np.r_[rng.normal(size=500), np.zeros(200)]
+    assert gof_test(x, NORMAL).pvalue < 1e-6
+
+
+@pytest.mark.parametrize("end", [0, 1])
+def test_a_value_rounded_to_the_end_of_the_support(end, ax):
+    x, uniform = np.r_[end, 0.13, 0.31, 0.48, 0.66, 0.7], stats.uniform()
+    result = gof_test(x, uniform)
+    assert result.pvalue > 0.05 and "rounding" in result.title
+    assert not marked(cdf_band(x).plot_qq(uniform, ax))
+    assert gof_test(x, uniform, resolution=0).pvalue < 1e-12
+    assert gof_test(np.r_[x, 3 * end - 1], uniform).pvalue == 0
+
+
+def test_print_keeps_the_digits_that_differ():
+    band = cdf_band(1.7e9 + np.arange(1, 101))
+    assert "1700000035" in repr(band) and "1700000066" in repr(band)

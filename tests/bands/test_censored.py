@@ -104,3 +104,18 @@ def test_what_censoring_cannot_do():
         gof_test(y, stats.expon)
     with pytest.raises(ValueError, match="only right-censoring"):
         cdf_band(stats.CensoredData([1, 2], left=[3]))
+
+
+def test_rounded_times_hide_which_came_first(rng):
+    life, end = rng.exponential(3, (2, 4000))
+    y = make_target(time=np.minimum(life, end).round(), event=life <= end)
+    law, t = stats.expon(0, 3), np.arange(8)
+    low, high = cdf_band(y).evaluate(t)
+    assert np.all((low <= law.cdf(t + 0.5)) & (law.cdf(t + 0.5) <= high))
+    assert gof_test(y, law).pvalue > 0.05
+    assert cdf_band(y, shape="bi-log-concave").contains(law)
+    for scale in 2, 4:
+        assert gof_test(y, stats.expon(0, scale)).pvalue < 1e-3
+    trusting = cdf_band(y, resolution=0).evaluate(t)
+    assert np.any(trusting[1] < law.cdf(t + 0.5))
+    assert_allclose(trusting[0], low, 1e-4)

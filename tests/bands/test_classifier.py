@@ -148,3 +148,11 @@ def test_the_o_rings_by_name():
 def test_bad_input(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_limits_never_cross_when_no_monotone_curve_fits():
+    x = np.linspace(-2, 2, 400)
+    band = BiLogConcaveClassifier().fit(x[:, None], abs(x) > 1).band()
+    low, high = band.evaluate(x)
+    assert not band.feasible and "so is a monotone" in repr(band)
+    assert np.all(low == 0) and np.all(high == 1)

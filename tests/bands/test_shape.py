@@ -195,3 +195,22 @@ def test_a_constant_sample_needs_its_resolution():
         shaped([3] * 50)
     low, high = shaped([3] * 50, resolution=1).mean_bounds()
     assert 2 < low < 3 < high < 4
+
+
+def test_the_checker_sees_the_far_tails():
+    for law in stats.lognorm(0.05), stats.t(300), stats.invgamma(200):
+        assert not is_bi_log_concave(law)
+    for law in (
+        stats.beta(1, 3, 2000),
+        stats.chi(3),
+        stats.expon(1e6, 1e-3),
+        stats.gompertz(1),
+        stats.gumbel_l(),
+        stats.halflogistic(),
+        stats.hypsecant(),
+        stats.laplace_asymmetric(2),
+        stats.Normal(),
+        stats.triang(0.3),
+        stats.truncexpon(40),
+    ):
+        assert is_bi_log_concave(law)
