@@ -67,6 +67,8 @@ _FLAGS = {
     r"\bperiod_\b": "the period",
     r"(?<![\w'])(family|link|method|period)( is |=)": r"--\1\2",
     r"`(scalars|constant|index)=`": r"--\1",
+    r"pass `index=None`": "leave --index out",
+    r", or a rule such as fit=np.mean": "",
     r"\bat=": "--landmark ",
     r" \(first: row \d+\)": "",
     r"rows of X": "rows",

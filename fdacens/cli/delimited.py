@@ -70,7 +70,10 @@ def _headings(
                 mark = separator or _separator(lines[k:])
                 rest = [re.sub("^# (?=\\w)", "", line), *lines[k + 1 :]]
                 reader = _reader(rest, mark)
-                names = [name.strip() for name in next(reader)]
+                try:
+                    names = [name.strip() for name in next(reader)]
+                except csv.Error:  # one cell of more than 128 kB
+                    continue
                 last = k + reader.line_num
                 yield Heading(names, mark, last, sum(map(len, raw[:last])))
 
@@ -98,7 +101,7 @@ def find_heading(
     if best is None:
         raise ValueError(
             f"none of its first {HEAD_LINES} lines is a header with "
-            f"{abridge(map(repr, wanted))}; it begins {quoted(first.strip())}."
+            f"{abridge(map(repr, wanted))}; it begins {quoted(first.strip(), 160)}."
         )
     return best
 

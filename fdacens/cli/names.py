@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['Kind', 'Wanted', 'LONGEST', 'wanting', 'fold', 'locate', 'lacking', 'quoted', 'refuse']
+__all__ = ['Kind', 'Wanted', 'wanting', 'fold', 'locate', 'lacking', 'quoted', 'refuse']
 
 # %% ../../nbs/cli/names.ipynb #2bb00af1
 import re
@@ -68,13 +68,10 @@ def lacking(found: dict[str, list[int]], wanted: Wanted) -> list[str]:
     return [n for n in wanted if len(found[n]) <= (wanted[n] == "curve")]
 
 # %% ../../nbs/cli/names.ipynb #be676929
-LONGEST = 40
-
-
-def quoted(cell: object) -> str:
+def quoted(cell: object, longest: int = 40) -> str:
     """Show a cell in a message: cut short, and with no control character."""
     text = str(cell)
-    return repr(text[:LONGEST] + "..." * (len(text) > LONGEST))
+    return repr(text[:longest] + "..." * (len(text) > longest))
 
 
 def refuse(column: pd.Series[Any], bad: Any, problem: str) -> None:

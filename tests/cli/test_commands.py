@@ -249,3 +249,17 @@ def test_periodic_finds_the_week_and_predicts(shell):
     shell.save("new.csv", "t\n2024-03-12T00:00Z\n")
     assert "offsets" in shell.error(f"{command} --predict new.csv")
     assert "--period is 7.0" in shell.error(f"{command} --period 7")
+
+
+def test_too_few_rows_for_folds(shell):
+    shell.save("t.csv", "x,y\n1,2\n2,5\n")
+    assert "at least 10" in shell.error("density t.csv --y y --scalars x")
+
+
+def test_the_order_of_day_and_month_is_asked_for(shell):
+    rows = "".join(f"{k:02}/01/2020,{k % 3}\n" for k in range(1, 13))
+    shell.save("t.csv", "t,y\n" + rows)
+    command = "periodic t.csv --time t --y y --period 3d"
+    assert "--dayfirst or --monthfirst" in shell.error(command)
+    shell.text(f"{command} --dayfirst")
+    assert "to 2020-01-12" in shell.told
