@@ -48,7 +48,8 @@ def fold_truth(model: Any, X: Any, y: Any, new: Any, report: Any) -> Floats:
     )
     curve, ones = kaplan_meier(y["time"], y["event"]), np.ones(FRESH)
     flat = fresh_scores(new.y, lambda t: np.outer(ones, curve(t)), ones, *test)
-    return (np.array(model_scores) - np.array([[0] * 4, flat, cox_scores])).T
+    baselines = np.array([[0] * 4, flat, cox_scores])
+    return np.asarray(np.array(model_scores) - baselines, float).T
 
 
 def covers(scenario: str, model: Any, seed: int) -> Any:

@@ -10,19 +10,18 @@ __all__ = ['GROUP_SIZE', 'MAX_GROUPS', 'Calibration', 'calibration_curve', 'cali
            'coverage', 'interval_coverage']
 
 # %% ../../nbs/metrics/calibration.ipynb #6f95f27d
-from statistics import NormalDist
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 import pandas as pd
 
 from fdacens.core.censoring import (
     censoring_survival,
-    kaplan_meier,
-    risk_table,
 )
-from ..core.checks import Bools, Floats, as_count, as_floats, as_level
+from ..core.checks import Bools, Floats, Ints, as_count, as_floats
 from ..core.concordance import Score
+from ..core.estimate import critical_value
+from ..core.layout import check_aligned
 from ..core.results import Summary
 from ..core.style import BLUE, TRUTH, axes_or_new
 from ..core.target import merge_near_ties
@@ -32,6 +31,7 @@ from fdacens.metrics.averages import (
     plain_mean,
     status_weights,
 )
+from .folds import read_groups
 from fdacens.metrics.times import (
     check_followed,
     default_horizon,
@@ -44,16 +44,20 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # %% ../../nbs/metrics/calibration.ipynb #55d2dadf
-def _observed_risk(time: Floats, event: Bools, t: float, z: float) -> Floats:
+def _observed_risk(
+    time: Floats, event: Bools, units: Ints, t: float, z: float
+) -> Floats:
     """Return the Kaplan-Meier risk at `t`, and its low and high limits."""
-    risk = 1 - float(kaplan_meier(time, event)(t))
-    if censoring_survival(time, event).before(t) <= 0:
+    outcomes = Outcomes(time, event)
+    if outcomes.censoring.before(t) <= 0:
         return np.full(3, np.nan)
-    size = float(np.sum(event | (time >= t)))
+    risk, influence = outcomes.mean(time <= t, t)
+    risk = float(np.clip(round(risk, 12), 0, 1))
+    size = float(len(np.unique(units[event | (time >= t)])))
     if 0 < risk < 1:
-        times, at_risk, events, _ = risk_table(time, event)
-        r, e = at_risk[times <= t], events[times <= t]
-        size = risk / (1 - risk) / np.sum(e / (r * (r - e)))
+        joined = np.bincount(units, influence)
+        variance = float(max(joined @ joined, influence @ influence))
+        size = risk * (1 - risk) / variance
     half = z * np.sqrt(size * risk * (1 - risk) + z**2 / 4)
     limits = (size * risk + z**2 / 2 + np.array([-half, half])) / (size + z**2)
     return np.append(risk, limits.clip(0, 1))
@@ -65,8 +69,9 @@ class Calibration(Summary):
     def plot(self, ax: Axes | None = None, **style: Any) -> Axes:
         """Draw the groups with pointwise limits; `style` goes to `plot`."""
         ax, table = axes_or_new(ax), self.to_frame()
-        level = f"{self.facts['confidence_level']:.0%} pointwise limits"
-        style = {"color": BLUE, "marker": "o", "label": level} | style
+        level = cast(float, self.facts["confidence_level"])
+        label = f"{100 * level:g}% pointwise limits"
+        style = {"color": BLUE, "marker": "o", "label": label} | style
         ax.axline((0, 0), slope=1, **TRUTH)
         ax.plot(table["predicted"], table["observed"], **style)
         ends = table["predicted"], table["low"], table["high"]
@@ -99,6 +104,7 @@ def calibration_curve(
     time: float,
     *,
     n_groups: int | str = "auto",
+    groups: Any = None,
     confidence_level: float = 0.95,
 ) -> Calibration:
     """Compare predicted with observed risk, in groups of like prediction.
@@ -112,8 +118,10 @@ def calibration_curve(
     time : float
     n_groups : int or "auto", default "auto"
         By default up to 10 groups, of at least 30 subjects each.
+    groups : array-like of shape (n,), optional
+        Rows with one label count as one subject in the limits.
     confidence_level : float, default 0.95
-        Of each group's limits, which take the rows to be independent.
+        The level of the limits, each by itself.
 
     Returns
     -------
@@ -135,9 +143,14 @@ def calibration_curve(
         raise ValueError(f"time holds {len(at)} numbers; pass one.")
     check_followed(at, censoring_survival(times, event), "time")
     risk = 1 - read_survival(survival, y, 1)[:, 0].astype(float)
-    z = NormalDist().inv_cdf((1 + as_level(confidence_level)) / 2)
+    z, units = critical_value(confidence_level), read_groups(groups, len(risk))
+    check_aligned(risk, y=y, groups=groups)
     rows = [
-        (len(g), risk[g].mean(), *_observed_risk(times[g], event[g], at[0], z))
+        (
+            len(g),
+            risk[g].mean(),
+            *_observed_risk(times[g], event[g], units[g], at[0], z),
+        )
         for g in _risk_groups(risk, n_groups)
     ]
     columns = ["n", "predicted", "observed", "low", "high"]

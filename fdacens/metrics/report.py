@@ -6,39 +6,24 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['compare', 'Evaluation']
+__all__ = ['Evaluation']
 
 # %% ../../nbs/metrics/report.ipynb #bc2f3356
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from ..core.checks import Floats, Ints
-from ..core.concordance import Score
+from ..core.estimate import critical_value
 from ..core.style import BLUE, GREY, ORANGE, axes_or_new
-from .averages import combine, standard_error
 from .calibration import Calibration, calibration_curve
 from .heldout import NAMES, HeldOut
 from .times import Rounding, read_outcomes, read_times
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-# %% ../../nbs/metrics/report.ipynb #f801eb52
-def compare(scores: dict[str, Score], units: Ints) -> dict[str, float]:
-    """Return each score, then the model's minus each other, with errors."""
-    gaps = {
-        f"minus_{name}": combine([1, -1], [scores["model"], scores[name]])
-        for name in NAMES[1:]
-    }
-    row = {}
-    for name, score in (scores | gaps).items():
-        row[name] = score.value
-        row[f"{name}_se"] = standard_error(score, units)
-    return row
 
 # %% ../../nbs/metrics/report.ipynb #d08bbc80
 _ROWS = {
@@ -111,6 +96,7 @@ class Evaluation:
 
     _table: pd.DataFrame
     _y: Any
+    _units: Ints
     predictions: HeldOut
     baselines: dict[str, HeldOut]
     brier: pd.DataFrame
@@ -143,7 +129,6 @@ class Evaluation:
             _as_text(self._table),
             "KM is Kaplan-Meier; vs is the model minus it; se is the standard "
             "error.",
-            "A difference of less than three standard errors may be chance.",
             f"The Brier score is the mean from {self.times[0]:.5g} to "
             f"{self.times[-1]:.5g}; "
             f"calibration is at {self.calibration_time:.5g}.",
@@ -162,7 +147,7 @@ class Evaluation:
         marker = "o" if len(brier) < 10 else None
         for name, style in _STYLES.items():
             ax.plot(brier[name], marker=marker, **style)
-        z = NormalDist().inv_cdf((1 + self.confidence_level) / 2)
+        z = critical_value(self.confidence_level)
         ax.fill_between(
             self.times,
             (brier["model"] - z * brier["model_se"]).clip(lower=0),
@@ -187,7 +172,11 @@ class Evaluation:
         rounding = Rounding.of(*read_outcomes(self._y))
         survival = laws.sf(rounding.after(read_times(time, "time")))
         return calibration_curve(
-            self._y, survival, time, confidence_level=self.confidence_level
+            self._y,
+            survival,
+            time,
+            groups=self._units,
+            confidence_level=self.confidence_level,
         )
 
     def plot_calibration(

@@ -94,3 +94,28 @@ def test_bad_input():
         metrics.calibration_curve(y, [0.5, 0.5], [1, 1.5])
     with pytest.raises(ValueError, match="n_groups is 0"):
         metrics.calibration_curve(y, [0.5, 0.5], 1, n_groups=0)
+
+
+def test_repeated_rows_of_a_subject_add_no_certainty():
+    rng = np.random.default_rng(0)
+    life, end = rng.exponential(size=(2, 80))
+    y = make_target(time=np.minimum(life, end), event=life <= end)
+    chance, subject = rng.random(80), np.arange(80).repeat(3)
+    for t in 1e-6, 0.5:
+        once = metrics.calibration_curve(y, chance, t, n_groups=2)
+        thrice = metrics.calibration_curve(
+            y[subject], chance[subject], t, n_groups=2, groups=subject
+        )
+        assert_allclose(
+            thrice.to_frame().iloc[:, 1:],
+            once.to_frame().iloc[:, 1:],
+            atol=1e-9,
+        )
+
+
+def test_a_high_level_is_not_labelled_100_percent():
+    curve = metrics.calibration_curve(
+        [1, 2], [0.5] * 2, 1, confidence_level=0.999
+    )
+    ax = curve.plot(Figure().subplots())
+    assert ax.get_legend_handles_labels()[1] == ["99.9% pointwise limits"]

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from numpy.testing import assert_allclose
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import Ridge
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sksurv import metrics as peer
@@ -137,10 +137,11 @@ def test_order_units_and_workers_do_not_matter(report):
 
 
 def test_copies_add_no_certainty():
-    once = evaluate(COX, X, Y, cv=3).to_frame()["kaplan_meier_se"]
-    twice = evaluate(COX, np.r_[X, X], np.r_[Y, Y], cv=3).to_frame()
-    ratio = (twice["kaplan_meier_se"] / once)["integrated_brier"]
-    assert ratio == pytest.approx(1, abs=0.1)
+    once = evaluate(COX, X, Y, cv=3)
+    folds = PredefinedSplit(np.tile(once.predictions.fold, 2))
+    twice = evaluate(COX, np.r_[X, X], np.r_[Y, Y], cv=folds)
+    ratio = (twice.to_frame() / once.to_frame()).loc["integrated_brier"]
+    assert ratio["kaplan_meier_se"] == pytest.approx(1, abs=0.02)
 
 
 def test_groups_stop_a_leak():
@@ -281,3 +282,25 @@ def test_a_fold_that_cannot_be_fitted():
 def test_bad_input(options, message):
     with pytest.raises(ValueError, match=message):
         evaluate(**{"model": COX, "X": X, "y": Y, **options})
+
+
+def test_standard_errors_hold_the_noise_of_fitting():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(90, 4)), rng.normal(size=90)
+    model = ConditionalDensity(method="cox")
+    report = evaluate(model, X, y, cv=4, times=[0.1])
+    fold, alive = report.predictions.fold, y > 0.1
+    gaps = np.array(
+        [
+            (alive - model.fit(X[t], y[t]).predict_distribution(X).sf(0.1))
+            ** 2
+            - (alive - alive[t].mean()) ** 2
+            for t in fold != np.arange(4)[:, None]
+        ]
+    )
+    own, other = (gaps[(fold + r) % 4, np.r_[:90]] for r in (0, 1))
+    plain = own.var(ddof=1) / 90
+    fitting = 3 / 2 * np.var(own - other, ddof=1) / 90
+    found = report.brier["minus_kaplan_meier_se"].item() ** 2
+    assert_allclose(found, plain + min(fitting, plain), 1e-5)
+    assert found > 1.3 * plain
