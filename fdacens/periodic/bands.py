@@ -141,7 +141,7 @@ class SignalEstimate(CurveEstimate):
         limits cover the signal averaged over that window around `x`. If it is
         0 they cover the signal itself, at the phases that were sampled.
     unit : str
-        The unit of `x`, as it is appended to labels.
+        The unit of `x`, or "" if the times were plain numbers.
     """
 
     window: float = 0.0
@@ -149,8 +149,8 @@ class SignalEstimate(CurveEstimate):
 
     @property
     def _kind(self) -> str:
-        target = f"averaged over a window of {self.window:.2g}{self.unit}"
-        target = target if self.window else "at the sampled phases"
+        target = f"averaged over a window of {self.window:.3g} {self.unit}"
+        target = target.strip() if self.window else "at the sampled phases"
         return f"{super()._kind}, for the signal {target}"
 
     def plot(self, ax: Any = None, **line: Any) -> Any:
@@ -207,7 +207,7 @@ def limits(
     se = np.where(
         known, interpolate(np.hypot(errors, jitter * slopes), phases), np.inf
     )
-    half = -stdtrit(dof, ndtr(-z)) * se
+    half = -float(stdtrit(dof, ndtr(-z))) * se
     centre = interpolate(centres, phases)
     low, high = np.minimum(centre, estimate), np.maximum(centre, estimate)
     return estimate, se, low - half, high + half, width

@@ -105,6 +105,9 @@ class PeriodicRegressor(RegressorMixin, CurveEstimator):
     2.5
     """
 
+    _period: float
+    _stream: Stream | None
+
     def __init__(
         self,
         period: Any = None,
@@ -148,7 +151,7 @@ class PeriodicRegressor(RegressorMixin, CurveEstimator):
         self._publish(period, start, start)
         return self
 
-    @available_if(lambda self: self.period is not None)
+    @available_if(lambda self: self.period is not None)  # type: ignore[untyped-decorator]
     def partial_fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Take in more samples, in any order, in constant memory.
 
@@ -222,10 +225,10 @@ class PeriodicRegressor(RegressorMixin, CurveEstimator):
             lever = abs(self._search.pivot - self._origin)
             jitter = lever * self._search.error / period
         phases = phase_of(x / period + self._origin)
-        *curve, width = limits(fit, phases, level, simultaneous, width, jitter)
+        found = limits(fit, phases, level, simultaneous, width, jitter)
         label = f"time since {self.origin_}{self._unit}"
-        target = label, "signal", width * period, self._unit
-        return SignalEstimate(x, *curve, level, simultaneous, *target)
+        target = label, "signal", found[4] * period, self._unit.strip(" ()")
+        return SignalEstimate(x, *found[:4], level, simultaneous, *target)
 
     def test(self) -> TestResult:
         """Test that there is no periodic signal, allowing for red noise.
@@ -262,9 +265,9 @@ class PeriodicRegressor(RegressorMixin, CurveEstimator):
     def plot(self, ax: Axes | None = None, **options: Any) -> Axes:
         """Draw the folded samples and the signal; options go to `signal`."""
         curve = self.signal(**options)
-        return curve.plot(
-            report.plot_samples(self._fit, self._period, self._origin, ax)
-        )
+        ax = report.plot_samples(self._fit, self._period, self._origin, ax)
+        curve.plot(ax)
+        return ax
 
     def plot_periodogram(self, ax: Axes | None = None) -> Axes:
         """Draw the whitened periodogram, and mark the period found."""
@@ -284,11 +287,11 @@ class PeriodicRegressor(RegressorMixin, CurveEstimator):
         check_options(self.n_harmonics, self.trend, self.robust)
         if reset:
             for name in ("_fit", "n_features_in_", "feature_names_in_"):
-                vars(self).pop(name, None)
+                self.__dict__.pop(name, None)
         column = self._column(X, reset)
         if reset:
             self._clock = Clock.of(column)
-            self._stream: Stream | None = None
+            self._stream = None
             self.n_samples_ = self.n_missing_ = 0
         times, values, weights, n_missing = read_series(
             X, self._clock.read(column), y, sample_weight

@@ -52,7 +52,7 @@ def drift(fit: Fit, samples: Samples) -> tuple[float, float, float]:
     white = effects @ effects * np.mean(residuals**2)
     inflation = len(samples) / max(len(samples) - fit.dof - 1, 1)
     error = np.sqrt(inflation * max(scores @ scores, white)) / information
-    return scores.sum() / information, error, float(pivot)
+    return scores.sum() / information, float(error), float(pivot)
 
 # %% ../../nbs/periodic/refinement.ipynb #8fe2924b
 MAX_STEPS = 8

@@ -76,8 +76,8 @@ SHOWN_BINS = 4000
 def plot_search(search: Search, unit: str, ax: Axes | None) -> Axes:
     """Draw the periodogram, keeping the highest point of each narrow bin."""
     spectrum, ax = search.spectrum, axes_or_new(ax)
-    ends = 1 / (np.array(search.bounds) * spectrum.spacing)
-    edges = np.geomspace(*ends[::-1], SHOWN_BINS).clip(
+    last, first = (1 / (end * spectrum.spacing) for end in search.bounds)
+    edges = np.geomspace(first, last, SHOWN_BINS).clip(
         1, len(spectrum.power) - 1
     )
     edges = np.unique(edges.astype(np.intp))

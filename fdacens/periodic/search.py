@@ -110,7 +110,7 @@ def _few_samples(
     """Return frequencies and their costs, from two rounds."""
 
     def around(centres: Floats, *steps: float) -> Floats:
-        return (centres[:, None] + spectrum.spacing * np.array(steps)).ravel()
+        return np.ravel(centres[:, None] + spectrum.spacing * np.array(steps))
 
     peaks = [harmonic_peaks(spectrum, low, high, h, SHORTLIST) for h in (1, 2)]
     first = around(np.concatenate(peaks), -0.4, 0, 0.4)

@@ -7,7 +7,7 @@ __all__ = ['CELLS', 'ROWS_PER_HARMONIC', 'explained', 'log_tail', 'evidence']
 
 # %% ../../nbs/periodic/significance.ipynb #fced8bca
 import numpy as np
-from scipy.fft import rfft
+from numpy.fft import rfft
 from scipy.linalg import solve_triangular
 from scipy.special import betainc, betaln
 
