@@ -57,10 +57,14 @@ class CurveEstimator(BaseEstimator):
         if layout.header.names:
             self.feature_names_in_ = np.array(layout.header.names, object)
 
-    def _read_table(self, X: Any, n_jobs: int | None = None) -> Table:
+    def _read_table(
+        self, X: Any, n_jobs: int | None = None, results: int = 0
+    ) -> Table:
         """Read a table that must have the columns seen in `fit`."""
         check_is_fitted(self, "layout_")
-        return self.layout_.read(X, owner=type(self).__name__, n_jobs=n_jobs)
+        return self.layout_.read(
+            X, owner=type(self).__name__, n_jobs=n_jobs, results=results
+        )
 
     def __sklearn_tags__(self) -> Any:
         """Tell scikit-learn that `fit` needs a target."""

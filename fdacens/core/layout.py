@@ -20,7 +20,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .blocks import map_blocks, take_rows
-from .checks import Floats, Ints, as_vector
+from .checks import Floats, Ints, as_vector, check_cells
 from fdacens.core.columns import (
     Claims,
     Curve,
@@ -59,10 +59,19 @@ class Layout:
     roles: dict[str, int]
 
     def read(
-        self, X: Any, *, owner: str = "the model", n_jobs: int | None = None
+        self,
+        X: Any,
+        *,
+        owner: str = "the model",
+        n_jobs: int | None = None,
+        results: int = 0,
     ) -> Table:
-        """Read a new table, which must have these same columns."""
-        return Table.checked(self, self.match(X, owner=owner), n_jobs)
+        """Read a table of these columns, for `results` numbers a row."""
+        values = self.match(X, owner=owner)
+        check_cells(
+            len(values), results, "results", "pass the rows of X in batches"
+        )
+        return Table.checked(self, values, n_jobs)
 
     def match(self, X: Any, *, owner: str = "the model") -> NDArray[Any]:
         """Return the numbers of a new table, without checking its cells."""

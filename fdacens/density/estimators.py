@@ -16,8 +16,8 @@ import pandas as pd
 from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
-from ..core.blocks import CELLS, map_blocks, one_blas_thread
-from ..core.checks import Bools, Floats, as_count, check_cells
+from ..core.blocks import map_blocks, one_blas_thread
+from ..core.checks import Bools, Floats, as_count
 from ..core.layout import Table
 from ..core.results import Summary
 from ..core.target import read_target
@@ -121,20 +121,16 @@ class _Guided(DistributionEstimator):
         self, X: Any, func: Callable[..., Floats], width: int
     ) -> tuple[Floats, Bools]:
         """Return the results, of `width` bins or none, and the far rows."""
-        values = self.layout_.match(X, owner=type(self).__name__)
-        check_cells(len(values), width, "bins", "predict the rows in batches")
+        values = self._read_table(X, self.n_jobs, width).values
         each = partial(func, self._trained, self._closed)
-        rows = min(BATCH, 1 + CELLS // values.shape[1])
         is_far = self._trained.support.is_far
         with one_blas_thread():
-            Table.checked(self.layout_, values, self.n_jobs)
             found = map_blocks(each, values, size=BATCH, n_jobs=self.n_jobs)
-            far = map_blocks(is_far, values, size=rows, n_jobs=self.n_jobs)
+            far = map_blocks(is_far, values, size=BATCH, n_jobs=self.n_jobs)
         warn_far(far, stacklevel=4)
         return found, far
 
     def _means(self, X: Any) -> Floats:
-        check_is_fitted(self)
         return self._predict(X, _mean, 0)[0]
 
     def predict_distribution(self, X: Any) -> Distributions:

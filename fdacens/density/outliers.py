@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.blocks import map_blocks
+from ..core.blocks import CELLS, map_blocks
 from ..core.checks import Bools, Floats
 from ..core.curves import quadrature_weights
 from ..core.layout import Layout
@@ -75,13 +75,20 @@ class Support:
             sizes[curve.columns] = own @ sizes[curve.columns]
         varies = variances > (len(sample) * NOISE) ** 2 * sizes
         self._scale = np.sqrt(weights / np.where(varies, variances, np.inf))
-        points = (sample - self._centre) * self._scale
-        self._squares = EuclideanSquares(points[:LANDMARKS])
-        squares = self._squares(points)
+        self._squares = EuclideanSquares(self._scaled(sample[:LANDMARKS]))
+        squares = self._to_landmarks(sample)
         np.fill_diagonal(squares, np.inf)
         self._limit = FAR**2 * squares.min(axis=1).max(initial=1)
 
     def is_far(self, block: NDArray[Any]) -> Bools:
         """Say for each row whether it is far from all training rows."""
-        points = (block - self._centre) * self._scale
-        return np.asarray(self._squares(points).min(axis=1) > self._limit)
+        return np.asarray(self._to_landmarks(block).min(axis=1) > self._limit)
+
+    def _scaled(self, rows: NDArray[Any]) -> Floats:
+        return np.asarray((rows - self._centre) * self._scale)
+
+    def _to_landmarks(self, rows: NDArray[Any]) -> Floats:
+        size = LANDMARKS // 4 + CELLS // rows.shape[1]
+        return map_blocks(
+            lambda b: self._squares(self._scaled(b)), rows, size=size
+        )

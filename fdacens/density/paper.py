@@ -25,7 +25,6 @@ from fdacens.core.checks import (
     Ints,
     as_count,
     as_vector,
-    check_cells,
 )
 from ..core.layout import Table
 from ..core.local import Kernel, read_kernel
@@ -104,10 +103,6 @@ def _check_size(smoother: scan.Smoother, search: bool) -> None:
             f"bandwidth search takes at most {limit:,}. Give both n_neighbors "
             "and bandwidth, or use FunctionalSurvival."
         )
-
-
-def _check_output(n_rows: int, n_columns: int) -> None:
-    check_cells(n_rows, n_columns, "results", "pass the rows of X in batches")
 
 # %% ../../nbs/density/paper.ipynb #02a67978
 N_BINS = 128
@@ -266,8 +261,7 @@ class LocalLinearDensity(SurvivalEstimator):
 
     def predict_distribution(self, X: Any) -> Distributions:
         """Return a proper law for each row; see :prf:ref:`proper-law`."""
-        values = self._read_table(X).values
-        _check_output(len(values), self._axis.n_bins)
+        values = self._read_table(X, results=N_BINS).values
         survival, flagged = proper.proper_survival(
             self._fit, values, self._axis, self.n_jobs
         )
@@ -279,9 +273,8 @@ class LocalLinearDensity(SurvivalEstimator):
 
         The shape is (len(X), len(times)), or (len(X),) for a single time.
         """
-        values = self._read_table(X).values
         points = as_vector(np.atleast_1d(times), "times")
-        _check_output(len(values), len(points))
+        values = self._read_table(X, results=len(points)).values
         density, flagged = proper.raw_density(
             self._fit, values, points, self.n_jobs
         )
@@ -290,8 +283,9 @@ class LocalLinearDensity(SurvivalEstimator):
 
     def local_weights(self, X: Any) -> Floats:
         """Return the raw estimate's weights: a column a training row."""
-        values, n = self._read_table(X).values, len(self._fit.smoother.time)
-        _check_output(len(values), n)
+        check_is_fitted(self, "bandwidth_")
+        n = len(self._fit.smoother.time)
+        values = self._read_table(X, results=n).values
         return map_blocks(
             lambda rows: self._fit.weights(rows, False)[0].toarray(),
             values,
