@@ -234,7 +234,8 @@ def predict(design: Design, rows: Rows, coef: Floats) -> Floats:
         own = partial(spline_sum, coef=coef[: p * size].reshape(p, size).T)
         total = map_blocks(own, rows.u, rows.covariates, n_jobs=rows.n_jobs)
     if p < len(design.terms):
-        rest = partial(_affine, *(m @ coef[p * size :] for m in design.dense))
+        slope, shift = (part @ coef[p * size :] for part in design.dense)
+        rest = partial(_affine, slope, float(shift))
         total = total + map_blocks(rest, rows.values, n_jobs=rows.n_jobs)
     return total
 

@@ -6,8 +6,8 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['ROWS_PER_EDF', 'MOST_LEVERAGE', 'UNSURE', 'UNDERSMOOTH', 'sandwich', 'leverages', 'robust_scores', 'cluster_products',
-           'meat', 'piece_covariance', 'Expansion', 'SplineFit', 'conclude']
+__all__ = ['ROWS_PER_EDF', 'MOST_LEVERAGE', 'UNSURE', 'UNDERSMOOTH', 'sandwich', 'leverages', 'few_groups', 'robust_scores',
+           'cluster_products', 'meat', 'piece_covariance', 'Expansion', 'SplineFit', 'conclude']
 
 # %% ../../nbs/varying/errors.ipynb #af33b8e2
 import warnings
@@ -19,7 +19,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.blocks import CELLS, map_blocks, take_rows
-from ..core.checks import Floats, Ints
+from ..core.checks import Bools, Floats, Ints
 from ..core.columns import abridge
 from fdacens.varying.design import (
     DETERMINED,
@@ -56,24 +56,29 @@ def leverages(smoother: Smoother, outcome: Outcome) -> Floats | float:
     return np.minimum(outcome.working.weights * pull, MOST_LEVERAGE)
 
 
+def few_groups(groups: Ints | None, weights: Floats) -> float:
+    """Return the factor on scores that allows for the mean of the groups."""
+    if groups is None:
+        return 1.0
+    count = int(np.count_nonzero(np.bincount(groups, weights)))
+    return float(np.sqrt(count / (count - 1)))
+
+
 def robust_scores(
     smoother: Smoother, outcome: Outcome, groups: Ints | None
 ) -> Floats:
     """Return the weighted residuals that leaving each row out would give."""
     response, weights, _ = outcome.working
     scores = (response - outcome.step.predictor) * weights
-    scores /= 1 - leverages(smoother, outcome)
-    if groups is not None:
-        n_groups = np.count_nonzero(np.bincount(groups, weights))
-        scores *= (n_groups / (n_groups - 1)) ** 0.5
+    scores *= few_groups(groups, weights) / (1 - leverages(smoother, outcome))
     return scores
 
 # %% ../../nbs/varying/errors.ipynb #5d48501a
 def cluster_products(
-    scores: Callable[[Ints], Floats], groups: Ints, width: int
+    scores: Callable[[Ints], Floats], groups: Ints, width: int, size: int
 ) -> Floats:
     """Sum s s' over groups, where s adds up `scores(rows)` within a group."""
-    order, size = np.argsort(groups), 1 + CELLS // width
+    order = np.argsort(groups)
     total, carried = np.zeros((width, width)), np.zeros(width)
     new = np.diff(groups[order], prepend=-1) > 0
     for start in range(0, len(order), size):
@@ -97,7 +102,9 @@ def meat(
         block = (take_rows(part, which) for part in rows[:3])
         return matrix(design, *block) * scores[which, None]
 
-    total = cluster_products(of_rows, groups, sum(design.sizes))
+    width = sum(design.sizes)
+    size = 1 + CELLS // (width + rows.values.shape[1])
+    total = cluster_products(of_rows, groups, width, size)
     total.flat[:: len(total) + 1] += RIDGE * (scores @ scores)
     return total
 
@@ -123,21 +130,26 @@ def piece_covariance(piece: Piece, meat: Floats) -> Floats:
 
 # %% ../../nbs/varying/errors.ipynb #b2380566
 class Expansion(NamedTuple):
-    """A function as ``basis(u) @ coef``, with the covariance of `coef`."""
+    """A function as ``basis(u) @ coef``, with the covariance of `coef`.
+
+    Where a coefficient that is `blind` counts most, there is no error.
+    """
 
     basis: Callable[[Floats], Floats]
     coef: Floats
     covariance: Floats
+    blind: Bools | None = None
+
+    def _block(self, u: Floats) -> Floats:
+        rows = self.basis(u)
+        variance = np.vecdot(rows @ self.covariance, rows).clip(0)
+        if self.blind is not None:
+            variance[self.blind[rows.argmax(axis=1)]] = np.nan
+        return np.array([rows @ self.coef, np.sqrt(variance)]).T
 
     def at(self, u: Floats) -> tuple[Floats, Floats]:
         """Return the values and their standard errors."""
-
-        def block(points: Floats) -> Floats:
-            rows = self.basis(points)
-            variance = np.vecdot(rows @ self.covariance, rows).clip(0)
-            return np.array([rows @ self.coef, np.sqrt(variance)]).T
-
-        both = map_blocks(block, u, size=CELLS // len(self.coef))
+        both = map_blocks(self._block, u, size=CELLS // len(self.coef))
         return both[:, 0], both[:, 1]
 
 

@@ -154,7 +154,7 @@ class Pairs:
         )
 
 # %% ../../nbs/varying/local.ipynb #e81f9d4b
-EXACT, SETTLED, UNDETERMINED = 1e-12, 1e-3, 100.0
+EXACT, SETTLED, UNDETERMINED = 1e-12, 1e-3, 10.0
 
 
 class Exact(NamedTuple):

@@ -19,7 +19,7 @@ import numpy as np
 from scipy.sparse import bsr_array, csr_array
 from sklearn.exceptions import ConvergenceWarning
 
-from ..core.checks import Floats, Ints, as_count
+from ..core.checks import Bools, Floats, Ints, as_count
 from fdacens.varying.bandwidth import (
     Bins,
     LocalSmoother,
@@ -27,7 +27,7 @@ from fdacens.varying.bandwidth import (
     interpolate,
 )
 from .design import MAX_COLUMNS, Design, Rows
-from .errors import Expansion
+from .errors import Expansion, few_groups
 from .families import maximise
 from .iteration import Outcome
 from fdacens.varying.local import (
@@ -111,7 +111,8 @@ def _warn_sparse(domain: Domain, sparse: Any, fault: str) -> None:
         warnings.warn(
             f"{places.size} window(s), at {domain.name!r} between "
             f"{places[0]:g} and {places[-1]:g}, {fault}. They were widened, "
-            "so the estimates there rest on distant rows.",
+            "so the estimates there rest on distant rows, and those of empty "
+            "windows have no standard error (NaN).",
             stacklevel=4,
         )
 
@@ -145,16 +146,16 @@ def _meat(
         np.repeat(groups, 2 * p),
         (p * cell[:, None] + np.arange(2 * p)).ravel(),
     )
-    count = groups.max() + 1
-    sums = csr_array((parts.ravel(), where), shape=(count, nodes * p))
-    return sums.T @ sums * (count / (count - 1))
+    sums = csr_array(
+        (parts.ravel(), where), shape=(groups.max() + 1, nodes * p)
+    )
+    return sums.T @ sums * few_groups(groups, weights) ** 2
 
 
 def _hats(nodes: int, u: Floats) -> Floats:
     """Return the weights that interpolate linearly between the nodes."""
-    return np.maximum(
-        1 - np.abs(u[:, None] * (nodes - 1) - np.arange(nodes)), 0
-    )
+    gaps: Floats = np.abs(u[:, None] * (nodes - 1) - np.arange(nodes))
+    return np.maximum(1 - gaps, 0)
 
 # %% ../../nbs/varying/local_fit.ipynb #5dd97a21
 @dataclass(frozen=True, eq=False)
@@ -173,6 +174,7 @@ class LocalFit:
     shares: Floats
     widths: Floats
     least: Floats
+    empty: Bools
     degree: int
     values: Floats
     edf: Floats
@@ -220,7 +222,9 @@ class LocalFit:
             linear @ (self.meat @ linear.T)
             + self.dispersion * pulls @ prior @ pulls.T
         )
-        return Expansion(partial(_hats, nodes), values, covariance), linear
+        return Expansion(
+            partial(_hats, nodes), values, covariance, self.empty
+        ), linear
 
     def function(self, j: int, derivative: int = 0) -> Expansion:
         """Return term j, or a derivative of it, as a function on [0, 1]."""
@@ -242,7 +246,7 @@ class LocalFit:
     def guard(self, j: int, derivative: int, simultaneous: bool) -> Expansion:
         """Return a less biased fit whose limits the band must contain."""
         halved = self._halved
-        (basis, values, covariance), linear = self._expand(
+        (basis, values, covariance, _), linear = self._expand(
             j, derivative, halved, np.eye(len(halved))
         )
         implied = np.vecdot(
@@ -258,9 +262,10 @@ EXACT_ROWS = 5000
 
 def _make_exact(fit: LocalFit, exact: Exact, groups: Ints | None) -> LocalFit:
     good, scales, functions = exact.determined, fit.candidates[0].scales, {}
-    if not good.all():
+    failed = np.sum(~good & (fit.least <= fit.candidates[0].widths.min()))
+    if failed:
         warnings.warn(
-            f"{np.sum(~good)} of {len(good)} windows do not determine their "
+            f"{failed} of {len(good)} windows do not determine their "
             "coefficients: the responses are separated there, or the index "
             "has too few values. They were shrunk to finite estimates; widen "
             "the bandwidth, or lower the degree.",
@@ -281,7 +286,7 @@ def _make_exact(fit: LocalFit, exact: Exact, groups: Ints | None) -> LocalFit:
             values += binned.coef * ~good
             covariance += binned.covariance * np.outer(~good, ~good)
         functions[j, r] = Expansion(
-            partial(_hats, len(good)), values, covariance
+            partial(_hats, len(good)), values, covariance, fit.empty
         )
     values = np.where(good[:, None], exact.xi[:, 0], fit.values)
     return replace(fit, values=values, exact=functions)
@@ -309,6 +314,7 @@ def fit_local(
     *,
     degree: int,
     bandwidth: Any,
+    inflation: float,
 ) -> Local:
     """Fit the terms and the rows of a spline smoother by local polynomials."""
     design, rows, n, p = (
@@ -322,10 +328,13 @@ def fit_local(
     least = BEYOND * reach(u, nodes, ROWS_EACH * p * (degree + 1))
     kinds = _candidates(least, degree, width)
     candidates = [Windows(np.maximum(h, least), m) for h, m in kinds]
-    begin = partial(LocalSmoother, rows, n, candidates, max(len(kinds) - 3, 0))
+    begin = partial(
+        LocalSmoother, rows, n, candidates, max(len(kinds) - 3, 0), inflation
+    )
     quasi, smoother, outcome = maximise(quasi, learner, begin, design.n_free)
     shares, step = smoother.shares, outcome.step
     widths = np.exp(np.log([min(h, WIDEST) for h, _ in kinds]) @ shares)
+    empty = reach(u, nodes, 1) > (width or widths.min())
     used = np.flatnonzero(shares.any(axis=1))
     fit = LocalFit(
         smoother.bins,
@@ -336,12 +345,13 @@ def fit_local(
         shares[used],
         widths,
         least,
+        empty,
         degree,
         smoother.values,
         smoother.edf,
     )
     if not width:
-        _warn_sparse(domain, reach(u, nodes, 1) > widths.min(), "are empty")
+        _warn_sparse(domain, empty, "are empty")
         return Local(fit, quasi, outcome, widths * domain.span)
     _warn_sparse(domain, least > width, "are empty, or nearly so")
     if n <= EXACT_ROWS:

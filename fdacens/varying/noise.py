@@ -72,7 +72,8 @@ class VarianceModel:
     limits: tuple[float, float]
 
     def _logs(self, features: Floats) -> Floats:
-        return _additive(self.centre, self.gain, features) @ self.coef
+        logs: Floats = _additive(self.centre, self.gain, features) @ self.coef
+        return logs
 
     def __call__(self, features: Floats) -> Floats:
         """Return the variance of each row of an (n, q) array."""

@@ -43,7 +43,7 @@ class Problem(NamedTuple):
     gram: Floats
     right: Floats
     total: float
-    n: int
+    n: float
     members: Floats
     dispersion: float | None = None
 

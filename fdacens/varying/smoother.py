@@ -145,7 +145,7 @@ MAX_SIZE, STRAINED, ROWS_PER_COLUMN = 320, 1.0, 2
 
 
 def _refined(
-    design: Design, sums: Products, piece: Piece, roughest: Floats, n: int
+    design: Design, sums: Products, piece: Piece, roughest: Floats, n: float
 ) -> Design:
     """Halve the cells of terms whose penalty lets the roughest wave in."""
     sizes, density = np.array(design.sizes), sums.gram.diagonal()
@@ -192,7 +192,8 @@ class Smoother:
 
     After a call, `sums` holds the cross-products of the response less its
     `level`, and `piece` the fit. Only in the mode "adaptive" does the basis
-    change; the other two keep every direction of the design as given.
+    change; the other two keep every direction of the design as given. With
+    an `inflation` above 1, that many rows are smoothed as if they were one.
     """
 
     sums: Products
@@ -206,6 +207,13 @@ class Smoother:
         if mode == "adaptive":
             self.ranks[: design.n_varying] = FIRST_RANK
         self.start = np.full(len(self._second().members), np.nan)
+        self.inflation = 1.0
+        self.mass = 1.0  # the total weight, with which penalties scale
+
+    @property
+    def _worth(self) -> float:
+        """The number of independent rows that the rows are worth."""
+        return max(self.n / self.inflation, self.design.n_free + 1)
 
     def _second(self) -> Frame:
         second = frame(self.design)
@@ -216,22 +224,26 @@ class Smoother:
     def __call__(self, working: Working) -> Step:
         """Fit by second differences, enlarging the basis as needed."""
         response, weights, known = working
-        self.level = 0.0
+        self.level, mass = 0.0, float(weights.sum())
+        self.start = self.start + np.log(mass / self.mass)
+        self.mass = mass
         if self.design.intercept is not None:
-            self.level = float(weights @ response / weights.sum())
+            self.level = float(weights @ response / mass)
         while True:
             centred = response - self.level
             self.sums = products(self.design, self.rows, weights, centred)
-            if self._settle(known):
+            if self._settle(known and known * self.inflation):
                 break
         fitted = predict(self.design, self.rows, self.piece.coef) + self.level
         fit = self.piece.solution
-        return Step(fitted, fit.dispersion, float(fit.edf.sum()))
+        return Step(
+            fitted, fit.dispersion / self.inflation, float(fit.edf.sum())
+        )
 
     def _problem(self, frame: Frame, known: float | None) -> Problem:
         gram, right = map(frame.rotate, self.sums[:2])
-        total = self.sums.total
-        return Problem(gram, right, total, self.n, frame.members, known)
+        total, members = self.sums.total, frame.members
+        return Problem(gram, right, total, self._worth, members, known)
 
     def _settle(self, known: float | None) -> bool:
         """Fit the present cross-products; say if their basis is enough."""
@@ -244,7 +256,7 @@ class Smoother:
         if self.mode == "adaptive":
             sizes = full.gram.diagonal()
             self.design = _refined(
-                design, self.sums, self.piece, sizes, self.n
+                design, self.sums, self.piece, sizes, self._worth
             )
         return self.design is design
 
