@@ -134,7 +134,7 @@ def _red(cycles: Floats, rng: np.random.Generator) -> Floats:
         path[lag:] += kept[lag:] * path[:-lag]
         kept[lag:] = kept[lag:] * kept[:-lag]
         lag *= 2
-    return path
+    return np.asarray(path)
 
 
 def _noise(kind: str, cycles: Floats, rng: np.random.Generator) -> Floats:

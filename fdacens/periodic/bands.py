@@ -31,7 +31,7 @@ def raised_cosine(width: float, n_cells: int) -> Floats:
     """Return the weights of the window on the nodes; they add up to 1."""
     away = _distances(n_cells) / width
     weights = np.cos(np.pi * away) ** 2 * (away < 0.5)
-    return weights / weights.sum()
+    return np.asarray(weights / weights.sum())
 
 
 def _average(table: Floats, window: Floats) -> Floats:
@@ -207,7 +207,7 @@ def limits(
     se = np.where(
         known, interpolate(np.hypot(errors, jitter * slopes), phases), np.inf
     )
-    half = -float(stdtrit(dof, ndtr(-z))) * se
+    half = -float(stdtrit(dof, float(ndtr(-z)))) * se
     centre = interpolate(centres, phases)
     low, high = np.minimum(centre, estimate), np.maximum(centre, estimate)
     return estimate, se, low - half, high + half, width

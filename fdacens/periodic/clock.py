@@ -57,17 +57,17 @@ def time_column(X: Any, key: Any) -> pd.Series[Any]:
         raise ValueError(f"time is {key!r}; name a single column.")
     if not isinstance(table, pd.DataFrame):
         return pd.Series(gathered(table[:, int(chosen[0])]), copy=False)
-    column = table.iloc[:, int(chosen[0])]
+    column: pd.Series[Any] = table.iloc[:, int(chosen[0])]
     if hasattr(X, "get_columns"):  # polars hands its dates over in UTC
         if zone := getattr(X.dtypes[int(chosen[0])], "time_zone", None):
-            return column.dt.tz_localize("UTC").dt.tz_convert(zone)
+            column = column.dt.tz_localize("UTC").dt.tz_convert(zone)
     return column
 
 # %% ../../nbs/periodic/clock.ipynb #bcc59054
 def _typed(times: pd.Series[Any]) -> pd.Series[Any]:
     """Give Python dates, durations and pandas periods a proper type."""
     if isinstance(times.dtype, pd.PeriodDtype):
-        return times.dt.to_timestamp()
+        return pd.Series(times.dt.to_timestamp())
     if times.dtype.kind in "biufmM":
         return times
     kind = pd.api.types.infer_dtype(times)

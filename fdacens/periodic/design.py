@@ -10,7 +10,7 @@ __all__ = ['MAX_HARMONICS', 'MANY', 'FEW', 'SMALL_GAP', 'SLACK', 'N_BLOCKS', 'MI
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.fft import rfft
+from numpy.fft import rfft
 
 from ..core.checks import Floats, Ints
 from .basis import Complex
@@ -41,7 +41,7 @@ def count_harmonics(gaps: Floats, n: int) -> int:
     """Return the number of harmonics that the samples can carry."""
     if not is_dense(gaps, n):
         return min(n // 2, 30) if n < MANY else min(n // 4, 100)
-    resolved = 1 / (2 * gaps @ gaps) + 0.01
+    resolved = 1 / float(2 * gaps @ gaps) + 0.01
     return max(1, int(min(resolved, n / 4, 4 * n**0.5, MAX_HARMONICS)))
 
 # %% ../../nbs/periodic/design.ipynb #aab484c8

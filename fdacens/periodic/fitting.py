@@ -177,7 +177,7 @@ def _backfit(
             pilot = _Backfit(tamed, trend, most)
             _converge(pilot, clip=False)
             pilot.samples = samples
-            mean_square = np.mean(pilot.curves.residuals(samples) ** 2)
+            mean_square = float(np.mean(pilot.curves.residuals(samples) ** 2))
         if robust != "auto" or clipping_pays(
             samples.probe, pilot.curves, mean_square, pilot.floor
         ):
@@ -235,7 +235,7 @@ def _products(
     lines = [clock / span - 0.5 for span in spans]
     table = [fourier_basis(cycles, n_harmonics), *lines, values - level]
     weighted = np.column_stack(table) * roots[:, None]
-    return weighted.T @ weighted
+    return np.asarray(weighted.T @ weighted)
 
 # %% ../../nbs/periodic/fitting.ipynb #e5f7477f
 def least_squares(samples: Samples, n_harmonics: int, linear: bool) -> Fit:
@@ -256,11 +256,11 @@ def least_squares(samples: Samples, n_harmonics: int, linear: bool) -> Fit:
     design = describe(samples, n_cells=FINE_CELLS)
     trend = terms[width:].sum() * np.array([-0.5, 0.5])
     offset = design.by_time @ trend / design.weight
-    theta = as_complex(terms[:width])
+    theta = as_complex(terms[:width].astype(float))
     theta[0] += level + offset
     curves = Curves(tabulate(theta, FINE_CELLS), trend - offset, span)
     sums = fold(samples, curves, design.starts)
-    spectrum = measure(design, sums, rank, 1e-200)
+    spectrum = measure(design, sums, int(rank), 1e-200)
     return Fit(
         "least squares",
         design,

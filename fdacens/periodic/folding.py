@@ -69,8 +69,12 @@ class Samples:
         if len(self) > PROBE_ROWS:
             edges = np.linspace(0, len(self), PROBE_ROWS + 1).astype(np.intp)
             rows = np.random.default_rng(0).integers(edges[:-1], edges[1:])
-        columns = self.cycles, self.clock, self.values, self.roots
-        return Samples(*(column[rows] for column in columns))
+        return Samples(
+            self.cycles[rows],
+            self.clock[rows],
+            self.values[rows],
+            self.roots[rows],
+        )
 
 # %% ../../nbs/periodic/folding.ipynb #faf12ff8
 def tabulate(coefficients: Complex, n_cells: int) -> Floats:

@@ -104,4 +104,5 @@ def draw_coefficients(
     folded = np.bincount(when % cells, jumps, cells)
     driver = noise.brownian * driver + np.fft.rfft(folded)[: len(x)]
     end = noise.brownian * end + jumps @ np.exp(a * (n - when / cells))
-    return as_real((1j * x * driver - a * end) / (1j * x - a))[:count] / n**0.5
+    sums = (1j * x * driver - a * end) / (1j * x - a)
+    return as_real(sums / n**0.5)[:count]

@@ -10,7 +10,9 @@ __all__ = ['OVERSAMPLING', 'MAX_FREQUENCIES', 'LADDER', 'BAND_BINS', 'BAND_RATIO
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.fft import next_fast_len, rfft
+from numpy.fft import rfft
+from numpy.typing import NDArray
+from scipy.fft import next_fast_len
 
 from ..core.checks import Floats
 from .design import MANY
@@ -65,7 +67,7 @@ def local_level(power: Floats) -> Floats:
     bands = np.split(power, edges[1:-1])
     levels = [max(np.median(band) / np.log(2), 1) for band in bands]
     centres = np.add(edges[:-1], edges[1:]) / 2
-    return np.interp(np.arange(len(power)), centres, levels)
+    return np.asarray(np.interp(np.arange(len(power)), centres, levels))
 
 # %% ../../nbs/periodic/periodogram.ipynb #cfe7866d
 @dataclass(frozen=True, eq=False)
@@ -76,6 +78,15 @@ class Periodogram:
     power: Floats  # divided by the level: noise gives a mean of about 1
     level: Floats
     nyquist: float  # the frequency above which aliases begin
+
+
+def _binned(places: Floats, amounts: Floats, size: int) -> NDArray[np.float32]:
+    """Share each amount between two bins, in single precision."""
+    cells, binned = places.astype(np.intp), np.zeros(size, np.float32)
+    later = (places - cells) * amounts
+    np.add.at(binned, cells, (amounts - later).astype(np.float32))
+    np.add.at(binned, cells + 1, later.astype(np.float32))
+    return binned
 
 
 def periodogram(
@@ -91,12 +102,10 @@ def periodogram(
     size = next_fast_len(
         int(OVERSAMPLING * times[-1] / step + 0.5) + 2, real=True
     )
-    cells = (times / step).astype(np.intp)
-    later = times / step - cells
-    binned = np.bincount(cells, (1 - later) * amounts, size)
-    binned += np.bincount(cells + 1, later * amounts, size)
-    sums = rfft(binned)[: int(highest * size * step + 0.5) + 1]
-    power = (sums.real**2 + sums.imag**2) / len(times)
+    sums = rfft(_binned(times / step, amounts, size), norm="ortho")
+    sums = sums[: int(highest * size * step + 0.5) + 1]
+    power = np.square(np.abs(sums), dtype=float) * (size / len(times))
+    del sums
     if not on_grid:
         power /= (np.sinc(np.arange(len(power)) / size) ** 2) ** 2
     level = local_level(power) if len(times) >= MANY else np.ones(len(power))
@@ -122,4 +131,4 @@ def harmonic_peaks(
     peaks = np.flatnonzero((total >= padded[:-2]) & (total > padded[2:]))
     if len(peaks) > count:
         peaks = peaks[np.argpartition(-total[peaks], count)[:count]]
-    return spacing * top[peaks]
+    return np.asarray(spacing * top[peaks])

@@ -67,7 +67,7 @@ def in_order(
     roots = weights / weights.mean()
     return (
         times,
-        np.require(values, requirements="CW"),
+        np.require(values, requirements=["C", "W"]),
         np.sqrt(roots, out=roots),
     )
 

@@ -61,9 +61,9 @@ def sharpen(
         return np.zeros_like(raw)
     local, covariance = threshold_bands(raw, variances, squares)
     change = local - weights * raw
-    size = np.vdot(change, change).real
-    slope = np.vdot(change, (1 - weights) * raw).real
-    slope -= covariance - weights @ variances
+    size = float(np.vdot(change, change).real)
+    slope = float(np.vdot(change, (1 - weights) * raw).real)
+    slope -= covariance - float(weights @ variances)
     if slope <= 0:
         return np.zeros_like(raw)
     blend = min(slope / size, 1.0)

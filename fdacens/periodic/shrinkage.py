@@ -113,7 +113,7 @@ def select_weights(raw: Complex, variances: Floats) -> Floats:
     a = np.abs(raw) ** 2 / unit
     dropped = np.append(a[::-1].cumsum()[::-1], 0)
     _costs((a, variances / unit, dropped), candidates, cost)
-    order, cutoff = divmod(cost.argmin(), cost.shape[1])
+    order, cutoff = divmod(cost.argmin(), scales.shape[1])
     weights = 1 - powers[order, 1:] * scales[order, cutoff]
     return np.where(weights > 1e-9, weights, 0.0)
 

@@ -43,7 +43,7 @@ def explained(
     factor = np.linalg.cholesky(gram + 1e-4 * np.eye(len(gram)))
     terms = solve_triangular(factor, as_real(sums), lower=True)[1:]
     shares = (terms[0::2] ** 2 + terms[1::2] ** 2) / level[1:]
-    return np.clip(np.cumsum(shares), 1e-300, 1 - 1e-15)
+    return np.asarray(np.cumsum(shares).clip(1e-300, 1 - 1e-15))
 
 # %% ../../nbs/periodic/significance.ipynb #16dba164
 def log_tail(share: float, n_harmonics: int, n: int, trials: float) -> float:

@@ -76,4 +76,4 @@ def _pool(means: Floats, weights: Floats, run: int) -> Stream:
     totals = np.bincount(cells, weights)
     used = np.flatnonzero(totals)
     sums = np.array([np.bincount(cells, weights * row)[used] for row in means])
-    return Stream(sums / totals[used], totals[used], run)
+    return Stream(sums / totals[used], totals[used].astype(float), run)

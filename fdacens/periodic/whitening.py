@@ -66,10 +66,10 @@ def fit_noise(
     def cost(logs: tuple[float, float]) -> float:
         errors, gains = RedNoise(*np.exp(logs)).whiten(*series)
         spread = np.log(errors @ errors + 1e-300)
-        return round(len(errors) * spread - 2 * np.log(gains).sum(), 5)
+        return round(float(len(errors) * spread - 2 * np.log(gains).sum()), 5)
 
     memories = np.linspace(np.log(step / 30), np.log(times[-1]), COARSE)
-    ratios = np.linspace(*np.log(RATIOS), COARSE)
+    ratios = np.linspace(np.log(RATIOS[0]), np.log(RATIOS[1]), COARSE)
     memory, ratio = min(product(memories, ratios), key=cost)
     memories = memory + 2 * FINE * (memories[1] - memories[0])
     ratios = ratio + 2 * FINE * (ratios[1] - ratios[0])

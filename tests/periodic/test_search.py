@@ -32,6 +32,13 @@ def test_whole_numbers_of_samples_a_period(period, n, noise):
     assert np.std(model.predict(t) - y) < noise + 0.1
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_two_eclipses_are_not_taken_for_one_among_few_samples(seed):
+    options = {"shape": "eclipse", "regular": False, "random_state": seed}
+    t, y, _ = make_periodic(150, n_periods=11, noise_sd=0.3, **options)
+    assert PeriodicRegressor().fit(t, y).period_ == pytest.approx(1, abs=0.01)
+
+
 def test_week_is_found_behind_a_strong_day():
     t, rng = np.arange(24 * 200), np.random.default_rng(0)
     y = np.sin(np.pi * t / 24) ** 4 * np.where(t // 24 % 7 > 4, 0.7, 1)
