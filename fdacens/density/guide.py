@@ -48,7 +48,7 @@ def smooth_baseline(rows: Rows, size: int) -> Baseline:
     return Baseline(times, shape, priors, start, events / events.sum())
 
 # %% ../../nbs/density/guide.ipynb #6b156fc7
-TOTALS, NO_EFFECT = np.geomspace(0.02, 2e4, 13), 0.5
+TOTALS, NO_EFFECT = np.geomspace(0.02, 2e4, 13), 0.2
 
 
 class Cox(HazardModel):
