@@ -9,7 +9,6 @@ import numpy as np
 from scipy.stats import gmean
 
 from benchmarks.harness import table
-from benchmarks.periodic.accuracy import error
 from benchmarks.periodic.designs import FURTHER, PHASES, draw, seeded
 from fdacens.periodic.estimator import PeriodicRegressor
 
@@ -33,6 +32,7 @@ SETTINGS = (
     "jumps",
     "drift",
     "stated errors",
+    "a third unseen",
     "few",
     "few, clean",
     "few, one wild",
@@ -47,15 +47,17 @@ def one_error(setting: str, shape: str, run: int) -> float:
     t, y, truth = draw(
         shape, noise, n, run, n_periods=20.37, regular=n > 60, noise_sd=sd
     )
-    weights = None
+    weights = np.ones(n)
     if setting == "drift":
         y = y + t / 4 - t.mean() / 4
     if setting == "stated errors":
         weights = np.exp(seeded(shape, run).uniform(0, 5, n))
     if setting == "few, one wild":
         y[n // 2] += 30
-    model = PeriodicRegressor(1, origin=0).fit(t, y, weights)
-    return error(model.signal(PHASES).estimate, truth)
+    reach = 2 / 3 if setting == "a third unseen" else 1
+    model = PeriodicRegressor(1, origin=0).fit(t, y, weights * (t % 1 < reach))
+    x = PHASES[PHASES < reach]
+    return float(np.mean((model.signal(x).estimate - truth(x)) ** 2))
 
 
 def errors() -> Any:
@@ -78,6 +80,6 @@ def tables() -> Iterator[str]:
         f"further shapes, with {RUNS} runs of 5,000 regular samples. The "
         "drift is a line. The stated errors differ twelvefold, but the true "
         "ones are equal. Few means 60 random times, and clean means a tenth "
-        "of the usual noise."
+        "of the usual noise. Phases never sampled are not scored."
     )
     yield table(["part", *SETTINGS], rows)
