@@ -117,6 +117,8 @@ def _predictor_limits(family: Family, y: Floats) -> tuple[float, float]:
     if np.isfinite(family.low):
         nearest = np.min(y - family.low, where=y > family.low, initial=room)
         ends[0] = family.low + nearest * (MARGIN if is_open else HARD_MARGIN)
+    if link.name == "log" and y.min() > 0:
+        ends[0] = y.min() / ROOM
     if np.isfinite(family.high):
         is_open = is_open and link.high == family.high
         nearest = np.min(family.high - y, where=y < family.high, initial=1)

@@ -46,7 +46,7 @@ def fit(table=X, response=y, weights=None, **options):
 
 
 def strays(model, truth=TRUTH):
-    """The largest error of any function, in its standard errors."""
+    """Return the largest error of any function, in standard errors."""
     curves = {
         name: model.coef_function(name, [0.2, 0.5, 0.8]) for name in truth
     }
