@@ -14,7 +14,7 @@ ERRORS = ("survival", "density")
 METHOD = (
     f"Errors are taken over {N_TEST} new curves and the times 0 to {HORIZON}, "
     "and multiplied by 1,000: the mean squared error of survival, and the "
-    f"integrated squared error of the density. {DESCRIPTION} They give step "
+    f"integrated squared error of the density. {DESCRIPTION} Peers give step "
     "curves, which are smoothed into densities with the bandwidth closest to "
     "the truth. The last column is the least error of a peer over ours, with "
     "its standard error over samples; it is bold where we lose."

@@ -57,7 +57,9 @@ def tables() -> Iterator[str]:
         f"`FunctionalSurvival` with its defaults, on {SAMPLES} samples of "
         f"{SIZE} subjects from each scenario (80 in `cox_small` and 120 in "
         "`small_gamma`). The Cox model is right where a name starts with "
-        f"`cox`. {METHOD}"
+        "`cox`. The fresh scenarios are not held out from one setting, the "
+        "shrinkage of the Cox guide, which was fixed after they were first "
+        f"scored. {METHOD}"
     )
     for module in sets():
         yield f"**{module.__doc__.splitlines()[0]}**"
