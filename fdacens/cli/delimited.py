@@ -101,7 +101,8 @@ def find_heading(
     if best is None:
         raise ValueError(
             f"none of its first {HEAD_LINES} lines is a header with "
-            f"{abridge(map(repr, wanted))}; it begins {quoted(first.strip(), 160)}."
+            f"{abridge(map(repr, wanted))}; it begins "
+            f"{quoted(first.strip(), 160)}."
         )
     return best
 
@@ -210,7 +211,7 @@ class Rows:
             self._stream(),
             sep=self.separator,
             names=range(self.width),
-            skipinitialspace=True,
+            skipinitialspace=b'"' in self.text and b' "' in self.text,
             keep_default_na=False,
             **options,
         )

@@ -126,4 +126,4 @@ def run(options: Namespace) -> None:
         ax.set_ylabel(f"{literal(options.y)}, less the trend")
         return ax
 
-    deliver(options, result, plot, digits=15)
+    deliver(options, result, plot, digits=10 if new is None else 15)

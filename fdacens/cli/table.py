@@ -252,6 +252,8 @@ def _convert(parsed: _Parsed, style: Style) -> tuple[pd.DataFrame, str]:
     """Return the wanted columns, converted, and the decimal mark."""
     kinds = dict(parsed.chosen.values())
     frame = parsed.cells[list(parsed.chosen)].set_axis(list(kinds), axis=1)
+    if len(kinds) > len(frame):
+        frame = frame.copy()  # joins the columns, which pandas holds apart
     texts = {
         name: _as_text(frame[name], style)
         for (name, kind), dtype in zip(

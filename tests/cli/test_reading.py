@@ -56,6 +56,8 @@ SAVED = {
     "in rows only": CLEAN.replace("\n", ",\n").replace("dose,", "dose"),
     "in the header only": CLEAN.replace("dose", "dose,"),
     "aligned": "id    dose\n 001   1.5\n Zoë  1200 \n NA  -0.25\n",
+    "spaces": CLEAN.replace(",", " , "),
+    "spaces and quotes": 'dose, id\n1.5, "001"\n1200, "Zoë"\n-.25, "NA"\n',
     "german": "id;dose\n001;1,5\nZoë;1.200,0\nNA;-0,25\n",
     "french": "id;dose\n001;1,5\nZoë;1\u202f200,0\nNA;−0,25\n",
     "swiss": "id;dose\n001;１．５\nZoë;1'200\nNA;-.25\n",
