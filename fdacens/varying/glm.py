@@ -12,7 +12,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..core.checks import Floats, Ints, as_floats
+from ..core.checks import Floats, Ints, as_vector
 from ..core.layout import Table
 from ..core.target import read_target
 from .base import Fit, VaryingEstimator
@@ -66,8 +66,9 @@ def _offset(table: Table) -> Floats:
 
 
 def _read_response(y: Any) -> Floats:
-    if np.asarray(y).dtype.kind == "b":
-        y = as_floats(y, "y")
+    array = np.asarray(y)
+    if array.ndim == 1 and array.dtype.names is None:
+        return as_vector(y, "y")
     values, event = read_target(y, allow_negative=True)
     if not event.all():
         raise ValueError(
