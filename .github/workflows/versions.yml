@@ -14,7 +14,7 @@ jobs:
       matrix:
         include:
           - { python: "3.11", libraries: oldest }
-          - { python: "3.14", libraries: newest }
+          - { python: "3.15", libraries: newest }
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
