@@ -5,6 +5,8 @@ parts:
     chapters:
       - file: nbs/manual/install
       - file: nbs/manual/inputs
+      - file: nbs/manual/command-line
+      - file: nbs/manual/scale
       - file: nbs/manual/api
         sections:
           - file: nbs/manual/api/curves
@@ -189,6 +191,16 @@ parts:
           - file: nbs/varying/iteration
           - file: nbs/varying/options
           - file: nbs/varying/base
+          - file: nbs/varying/bandwidth
+          - file: nbs/varying/bias
+          - file: nbs/varying/families
+          - file: nbs/varying/glm
+          - file: nbs/varying/groups
+          - file: nbs/varying/local
+          - file: nbs/varying/local_fit
+          - file: nbs/varying/normality
+          - file: nbs/varying/quasi
+          - file: nbs/varying/variances
       - file: nbs/bands/index
         sections:
           - file: nbs/bands/sweep
@@ -203,7 +215,26 @@ parts:
           - file: nbs/periodic/clock
           - file: nbs/periodic/series
           - file: nbs/periodic/report
+          - file: nbs/periodic/prediction
       - file: nbs/cli/index
         sections:
           - file: nbs/cli/output
           - file: nbs/cli/demo
+          - file: nbs/cli/band
+          - file: nbs/cli/dates
+          - file: nbs/cli/delimited
+          - file: nbs/cli/density
+          - file: nbs/cli/effects
+          - file: nbs/cli/forecasts
+          - file: nbs/cli/glm
+          - file: nbs/cli/names
+          - file: nbs/cli/numbers
+          - file: nbs/cli/options
+          - file: nbs/cli/periodic
+          - file: nbs/cli/regress
+          - file: nbs/cli/source
+          - file: nbs/cli/survival
+          - file: nbs/cli/table
+          - file: nbs/cli/totals
+          - file: nbs/cli/variables
+          - file: nbs/cli/visits
