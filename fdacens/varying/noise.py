@@ -79,7 +79,7 @@ class VarianceModel:
         """Return the variance of each row of an (n, q) array."""
         size = 1 + CELLS // len(self.coef)
         logs: Floats = map_blocks(self._logs, features, size=size)
-        return np.exp(logs.clip(self.limits[0], self.limits[1]))
+        return np.asarray(np.exp(logs.clip(*self.limits)))
 
 
 def fit_variance(features: Floats, squares: Floats) -> VarianceModel:
