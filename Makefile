@@ -21,8 +21,8 @@ lint: .venv/has-lint .venv/has-test
 book: .venv/has-book
 	rm -rf _build
 	$(BIN)/jupyter-book config sphinx .
-	PATH="$(CURDIR)/$(BIN):$$PATH" OMP_NUM_THREADS=1 PYTHONPATH=nbs/_book \
-		sphinx-build -j 2 -q -W -n --keep-going -d _build/trees . _build/html
+	PATH="$(CURDIR)/$(BIN):$$PATH" OMP_NUM_THREADS=1 TQDM_DISABLE=1 \
+		PYTHONPATH=nbs/_book sphinx-build -j 2 -q -W -n --keep-going -d _build/trees . _build/html
 
 pages: .venv/has-pages
 	$(BIN)/pytest -n 2 -q tests/book/pages.py

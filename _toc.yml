@@ -83,7 +83,6 @@ parts:
       - file: nbs/varying/splines
       - file: nbs/varying/least_squares
       - file: nbs/varying/rates
-      - file: nbs/varying/moments
       - file: nbs/varying/reml
       - file: nbs/varying/smoother
       - file: nbs/core/estimate
@@ -92,6 +91,16 @@ parts:
       - file: nbs/varying/noise
       - file: nbs/varying/censored
       - file: nbs/varying/regressor
+  - caption: Quasi-likelihood
+    numbered: 1
+    chapters:
+      - file: nbs/varying/quasi
+      - file: nbs/varying/variances
+      - file: nbs/varying/local
+      - file: nbs/varying/normality
+      - file: nbs/varying/bandwidth
+      - file: nbs/varying/bias
+      - file: nbs/varying/glm
   - caption: Confidence bands
     numbered: 1
     chapters:
@@ -110,7 +119,7 @@ parts:
       - file: nbs/bands/binary
       - file: nbs/bands/binary_band
       - file: nbs/bands/censored
-  - caption: Periodic signals
+  - caption: "Periodic signals: theory"
     numbered: 1
     chapters:
       - file: nbs/periodic/model
@@ -120,22 +129,25 @@ parts:
       - file: nbs/periodic/proxy
       - file: nbs/periodic/oracle
       - file: nbs/periodic/efficiency
+  - caption: "Periodic signals: samples"
+    numbered: 1
+    chapters:
       - file: nbs/periodic/folding
       - file: nbs/periodic/design
       - file: nbs/periodic/shrinkage
-      - file: nbs/periodic/whitening
       - file: nbs/periodic/trend
       - file: nbs/periodic/outliers
       - file: nbs/periodic/sharpening
       - file: nbs/periodic/sparse
       - file: nbs/periodic/fitting
       - file: nbs/periodic/bands
+      - file: nbs/periodic/whitening
       - file: nbs/periodic/periodogram
-      - file: nbs/periodic/search
-      - file: nbs/periodic/refinement
       - file: nbs/periodic/significance
-      - file: nbs/periodic/estimator
+      - file: nbs/periodic/refinement
+      - file: nbs/periodic/search
       - file: nbs/periodic/streaming
+      - file: nbs/periodic/estimator
       - file: nbs/periodic/mauna_loa
       - file: nbs/periodic/chicago
   - caption: The project
@@ -165,11 +177,11 @@ parts:
           - file: nbs/core/irregular
           - file: nbs/core/order
           - file: nbs/core/blocks
+          - file: nbs/core/chunks
           - file: nbs/core/jit
           - file: nbs/core/base
           - file: nbs/core/results
           - file: nbs/core/style
-          - file: nbs/core/chunks
       - file: nbs/density/index
         sections:
           - file: nbs/density/geometry
@@ -186,21 +198,15 @@ parts:
           - file: nbs/metrics/report
       - file: nbs/varying/index
         sections:
+          - file: nbs/varying/moments
           - file: nbs/varying/terms
           - file: nbs/varying/design
           - file: nbs/varying/iteration
           - file: nbs/varying/options
           - file: nbs/varying/base
-          - file: nbs/varying/bandwidth
-          - file: nbs/varying/bias
           - file: nbs/varying/families
-          - file: nbs/varying/glm
           - file: nbs/varying/groups
-          - file: nbs/varying/local
           - file: nbs/varying/local_fit
-          - file: nbs/varying/normality
-          - file: nbs/varying/quasi
-          - file: nbs/varying/variances
       - file: nbs/bands/index
         sections:
           - file: nbs/bands/sweep
@@ -214,27 +220,27 @@ parts:
           - file: nbs/periodic/basis
           - file: nbs/periodic/clock
           - file: nbs/periodic/series
-          - file: nbs/periodic/report
           - file: nbs/periodic/prediction
+          - file: nbs/periodic/report
       - file: nbs/cli/index
         sections:
-          - file: nbs/cli/output
-          - file: nbs/cli/demo
-          - file: nbs/cli/band
-          - file: nbs/cli/dates
-          - file: nbs/cli/delimited
-          - file: nbs/cli/density
-          - file: nbs/cli/effects
-          - file: nbs/cli/forecasts
-          - file: nbs/cli/glm
-          - file: nbs/cli/names
-          - file: nbs/cli/numbers
-          - file: nbs/cli/options
-          - file: nbs/cli/periodic
-          - file: nbs/cli/regress
           - file: nbs/cli/source
-          - file: nbs/cli/survival
-          - file: nbs/cli/table
+          - file: nbs/cli/names
+          - file: nbs/cli/delimited
+          - file: nbs/cli/numbers
+          - file: nbs/cli/dates
           - file: nbs/cli/totals
+          - file: nbs/cli/table
+          - file: nbs/cli/options
           - file: nbs/cli/variables
           - file: nbs/cli/visits
+          - file: nbs/cli/forecasts
+          - file: nbs/cli/effects
+          - file: nbs/cli/output
+          - file: nbs/cli/demo
+          - file: nbs/cli/survival
+          - file: nbs/cli/density
+          - file: nbs/cli/regress
+          - file: nbs/cli/glm
+          - file: nbs/cli/band
+          - file: nbs/cli/periodic
