@@ -5,18 +5,22 @@ from collections.abc import Iterator
 from benchmarks.harness import table
 from benchmarks.scale.runs import CAP, MODELS, measure, on_disk
 
-ROWS = 10_000_000
+ROWS, PREDICTED = 10_000_000, 100_000
 
 
 def tables() -> Iterator[str]:
     """Yield one row for each model."""
     yield (
-        f"Each model fits and predicts {ROWS:,} rows, with 50 points a curve, "
-        "from a memory map of 4 GB on two threads. The system refuses the "
-        f"process more than {CAP / 1e9:g} GB of private memory."
+        f"Each model fits {ROWS:,} rows, with 50 points a curve, from a "
+        f"memory map of 4 GB on two threads, and predicts {PREDICTED:,}. The "
+        "system refuses the process "
+        f"more than {CAP / 1e9:g} GB of private memory."
     )
     with on_disk(ROWS) as folder:
-        runs = {model: measure(model, folder, n_jobs=2) for model in MODELS}
+        runs = {
+            model: measure(model, folder, 2, head=PREDICTED)
+            for model in MODELS
+        }
     yield table(
         ["model", "fit, s", "predict, s", "peak MB"],
         ([f"`{m}`", r.fit, r.predict, r.peak] for m, r in runs.items()),

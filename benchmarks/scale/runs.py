@@ -102,9 +102,15 @@ def cap_memory() -> None:
     resource.setrlimit(resource.RLIMIT_DATA, (CAP, CAP))
 
 
-def measure(model: str, folder: str, n_jobs: int, repeats: int = 1) -> Run:
-    """Fit and predict all rows, under the cap, in a process of its own."""
-    arguments = json.dumps([model, folder, n_jobs, repeats])
+def measure(
+    model: str,
+    folder: str,
+    n_jobs: int,
+    repeats: int = 1,
+    head: int | None = None,
+) -> Run:
+    """Fit, and predict the first `head` rows or all, in a capped process."""
+    arguments = json.dumps([model, folder, n_jobs, repeats, head])
     with psutil.Popen(
         [sys.executable, "-m", __name__, arguments],
         env=os.environ | ONE_THREAD,
@@ -118,7 +124,9 @@ def measure(model: str, folder: str, n_jobs: int, repeats: int = 1) -> Run:
         return Run(*json.loads(child.stdout.read()), idle, peak)
 
 
-def _child(name: str, folder: str, n_jobs: int, repeats: int) -> None:
+def _child(
+    name: str, folder: str, n_jobs: int, repeats: int, head: int | None
+) -> None:
     def opened(name: str) -> Any:
         return np.load(Path(folder, f"{name}.npy"), mmap_mode="r")
 
@@ -129,7 +137,9 @@ def _child(name: str, folder: str, n_jobs: int, repeats: int) -> None:
     model.fit(X[:WARM_UP], y[:WARM_UP]).predict(X[:WARM_UP])
     print(private(psutil.Process()), flush=True)
     fit = timed(lambda: model.fit(X, y), repeats)[1]
-    print(json.dumps([fit, timed(lambda: model.predict(X), repeats)[1]]))
+    print(
+        json.dumps([fit, timed(lambda: model.predict(X[:head]), repeats)[1]])
+    )
 
 
 if __name__ == "__main__":
