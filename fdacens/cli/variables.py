@@ -59,10 +59,7 @@ def outcome(
     with table.blamed():
         if not signed:
             refuse(times, times < 0, "is negative, but a lifetime cannot be")
-        y = fdacens.make_target(
-            time=times.abs(), event=codes, event_value=values
-        )
-    y["time"] *= np.sign(times.to_numpy())
+        y = fdacens.make_target(time=times, event=codes, event_value=values)
     found = abridge((f"{quoted(c)} in {n:,}" for c, n in counts.items()), 12)
     event = " or ".join(map(quoted, values or ["1"]))
     tell(f"{options.event} is {found} rows; the event is {event}")

@@ -42,7 +42,8 @@ def _read_times(values: Any, name: str, allow_negative: bool) -> Floats:
         raise ValueError(
             f"{name} is negative ({time[negative[0]]:g}) in row "
             f"{negative[0]}; count survival times from the start of "
-            "follow-up, or use ConditionalDensity for a real response."
+            "follow-up. For a real response use ConditionalDensity or, if it "
+            "is censored, PartiallyFunctionalRegressor."
         )
     return merge_near_ties(np.ascontiguousarray(time))
 
@@ -117,9 +118,10 @@ def make_target(
     Parameters
     ----------
     time : array-like of shape (n,)
-        Time from the start of follow-up to the event or to censoring, as
-        non-negative numbers in any one unit. Times that differ only by
-        floating-point error become equal.
+        Time from the start of follow-up to the event or to censoring, in any
+        one unit. Times that differ only by floating-point error become equal.
+        They may be negative, as log times are: `PartiallyFunctionalRegressor`
+        and the scores take those, and the models of a lifetime refuse them.
     event : array-like of shape (n,)
         True or 1 where the event was seen, False or 0 where the time is
         censored; as text too. Other codes need `event_value`.
@@ -138,7 +140,7 @@ def make_target(
     >>> y["event"].tolist(), y["time"].tolist()
     ([True, False, False], [5.0, 8.0, 9.0])
     """
-    times = _read_times(time, "time", allow_negative=False)
+    times = _read_times(time, "time", allow_negative=True)
     events = _read_events(event, event_value, times)
     if len(times) != len(events):
         raise ValueError(

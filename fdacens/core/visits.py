@@ -134,11 +134,17 @@ def _read_landmark(at: Any) -> float:
 
 # %% ../../nbs/core/visits.ipynb #edc47338
 def _outcomes(records: Records, time: Any, event: Any, value: Any) -> Any:
-    return make_target(
+    y = make_target(
         time=read_constant(records, time, "time"),
         event=read_constant(records, event, "event"),
         event_value=value,
     )
+    if (negative := y["time"] < 0).any():
+        raise ValueError(
+            f"time={time!r} is negative for {records.who(negative.argmax())}; "
+            "count it from the start of follow-up."
+        )
+    return y
 
 
 def _with_history(past: Records, values: Any, at_risk: Any, at: float) -> Any:

@@ -87,7 +87,6 @@ def test_missing_event(event):
     [
         ([1, np.nan], "missing.*row 1"),
         ([1, np.inf], "infinite in row 1"),
-        ([1, -2], r"negative \(-2\) in row 1"),
         (pd.to_timedelta([1, 2], "D"), "numbers in some unit"),
         (pd.to_timedelta([1, 2], "D").to_pytimedelta(), "pass numbers"),
         ([1, 2, 3], "3 rows and event has 2"),
@@ -96,6 +95,13 @@ def test_missing_event(event):
 def test_bad_time(time, message):
     with pytest.raises(ValueError, match=f"time.*{message}"):
         make_target(time=time, event=[1, 0])
+
+
+def test_the_reader_decides_whether_a_time_may_be_negative():
+    y = make_target(time=[1, -2], event=[1, 0])
+    assert read_target(y, allow_negative=True)[0].tolist() == [1, -2]
+    with pytest.raises(ValueError, match=r"time.*negative \(-2\) in row 1"):
+        read_target(y)
 
 
 def test_swapped_arguments():

@@ -172,3 +172,10 @@ def test_the_unit_of_time_does_not_matter(unit):
     assert_allclose(other_y["time"], y["time"] * unit)
     grid = fit_layout(other).layout.curves[0].grid
     assert_allclose(grid, np.linspace(0, 730, 9) * unit)
+
+
+def test_a_negative_time_does_not_pass_for_an_early_exit():
+    visits = pd.DataFrame({"id": [1, 2], "t": 0, "x": 1, "end": [9, -999]})
+    columns = {"id": "id", "t": "t", "values": "x", "time": "end"}
+    with pytest.raises(ValueError, match="'end' is negative for id 2"):
+        landmark(visits.assign(died=1), **columns, event="died", at=5)
