@@ -84,8 +84,6 @@ def _new_times(options: Namespace, fitted: Any) -> Any:
 
     time, dates = options.time, fitted.dtype.kind == "M"
     new = load(options, options.predict, {time: "time"}, dates)
-    if hasattr(fitted.dtype, "tz") != hasattr(new.frame[time].dtype, "tz"):
-        raise ValueError("only one of the two tables gives offsets from UTC.")
     return new.complete([time], options.drop_missing)
 
 

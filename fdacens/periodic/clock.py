@@ -13,7 +13,7 @@ import datetime
 import numbers
 import re
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -134,9 +134,14 @@ class Clock:
                 f"{name} holds {_kind(times)}, but the model was fitted to "
                 f"{self.kind}; pass the same kind of time."
             )
-        if getattr(times.dtype, "tz", None):
-            times = times.dt.tz_convert(self.zone) if self.zone else times
-            times = times.dt.tz_localize(None)
+        if bool(getattr(times.dtype, "tz", None)) != bool(self.zone):
+            has, had = ("lacks", "had") if self.zone else ("has", "lacked")
+            raise ValueError(
+                f"{name} {has} a time zone, but the fitted dates {had} one; "
+                "give a zone, or offsets from UTC, in both or in neither."
+            )
+        if self.zone:
+            times = times.dt.tz_convert(self.zone).dt.tz_localize(None)
         if self.kind != "numbers":
             return as_vector((times - self.start) / DAY, name)
         array = times.to_numpy()
@@ -183,7 +188,9 @@ class Clock:
             return self.start, 0.0
         if isinstance(time, str) and self.kind == "dates":
             time = pd.Timestamp(time)
-        return time, float(self.read(pd.Series([time]), name)[0])
+        zoned = getattr(time, "tzinfo", None)
+        clock = self if zoned else replace(self, zone=None)
+        return time, float(clock.read(pd.Series([time]), name)[0])
 
     def duration(self, length: float) -> Any:
         """Undo `length`; an infinite duration is NaT."""

@@ -158,6 +158,21 @@ def test_zoned_dates_follow_the_wall_clock():
         assert model.period_ == pd.Timedelta("1D")
 
 
+def test_dates_with_and_without_a_zone_do_not_mix():
+    naive = pd.date_range("2024-01-01", periods=240, freq="h")
+    zoned, y = naive.tz_localize("Asia/Tokyo"), np.sin(naive.hour / 4)
+    for fitted, new in (naive, zoned), (zoned, naive):
+        with pytest.raises(ValueError, match="X (has|lacks) a time zone"):
+            PeriodicRegressor("1D").fit(fitted, y).predict(new)
+    with pytest.raises(ValueError, match="origin has a time zone"):
+        PeriodicRegressor("1D", origin=zoned[6]).fit(naive, y)
+    wall, exact = (
+        PeriodicRegressor("1D", origin=origin).fit(zoned, y).signal().estimate
+        for origin in ("2024-01-01 06:00", zoned[6].tz_convert("UTC"))
+    )
+    assert wall == pytest.approx(exact)
+
+
 def test_coarse_times_are_reported():
     t, y, _ = make_periodic(n_periods=200)
     with pytest.warns(UserWarning, match="float32 in steps of 0.25"):
