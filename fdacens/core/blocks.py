@@ -37,6 +37,9 @@ def _with_progress(
     results: Iterable[_T], total: int, label: str
 ) -> Iterable[_T]:
     in_notebook = "ipykernel" in sys.modules
+    in_terminal = hasattr(sys.stderr, "isatty") and sys.stderr.isatty()
+    if not (in_notebook or in_terminal):
+        return results
     bar: Iterable[_T] = tqdm(
         results,
         total=total,
@@ -44,7 +47,6 @@ def _with_progress(
         delay=PATIENCE,
         leave=False,
         file=sys.stdout if in_notebook else sys.stderr,
-        disable=False if in_notebook else None,
     )
     return bar
 
