@@ -466,6 +466,21 @@ def test_separation_in_a_part_of_a_long_table(method):
         fit(table, response, family="binomial", method=method)
 
 
+def test_the_basis_grows_for_a_wave_but_not_for_outliers():
+    health = load_rand_health()
+    model = fit(health[["age", "female", "physlm"]], health["spending"])
+    assert model.n_basis_["physlm"] < 100  # the cap is 320
+    table = simulate(3000)[0]
+    wave = np.sin(40 * np.pi * table["u"])
+    response = np.random.default_rng(1).normal(
+        wave * table["dose"], 0.1 + table["dose"].abs() / 2
+    )
+    found = fit(table, response, family="gaussian").coef_function(
+        "dose", table["u"]
+    )
+    assert np.mean((found.estimate - wave) ** 2) < 0.03
+
+
 def test_binning_is_close_to_the_exact_fit(monkeypatch):
     table, response, _ = simulate(3000)
     exact = fit(table + 1, response, **METHODS["exact"]).coef_function(
