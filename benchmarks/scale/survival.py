@@ -21,8 +21,8 @@ def tables() -> Iterator[str]:
     """Yield one row for each scenario of `make_survival`."""
     yield (
         f"`FunctionalSurvival(n_jobs=2)` fits {ROWS:,} curves of 50 points "
-        f"from a memory map of 400 MB, and predicts {PREDICTED:,} of them. One "
-        "run for each scenario of `make_survival`. Memory is private and "
+        f"from a memory map of 400 MB, and predicts {PREDICTED:,} of them. "
+        "One run for each scenario of `make_survival`. Memory is private and "
         "resident: the peak of the whole process, and what it adds to that "
         "of Python with the libraries loaded."
     )
