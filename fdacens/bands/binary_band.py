@@ -18,8 +18,7 @@ from scipy.special import betaincinv
 
 from .envelope import Envelope, refine
 from .plots import shade
-from .result import read_points
-from ..core.checks import Floats
+from ..core.checks import Floats, as_points
 from ..core.results import Summary
 from ..core.style import axes_or_new, literal
 
@@ -107,7 +106,7 @@ class ProbabilityBand:
 
     def evaluate(self, x: Any) -> tuple[Floats, Floats]:
         """Return the lower and upper limits, shaped like `x`."""
-        points = read_points(x)
+        points = as_points(x, "x")
         if not self._parts:
             return np.zeros_like(points), np.ones_like(points)
         limits = np.array([part(points) for part in self._parts])
@@ -124,7 +123,7 @@ class ProbabilityBand:
         x = (
             np.linspace(self.x[0], self.x[-1], 400)
             if at is None
-            else read_points(at, "at")
+            else as_points(at, "at")
         )
         shade(ax, x, *self.evaluate(x), self.confidence_level)
         ax.set(xlabel=literal(self._name), ylabel="probability")

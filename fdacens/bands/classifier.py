@@ -19,12 +19,11 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils import column_or_1d
 from sklearn.utils.validation import check_is_fitted
 
-from .band import read_confidence
 from .binary import deviance_residuals, fit_rising
 from .binary_band import ProbabilityBand, probability_band
 from .plots import thin
 from ..core.base import CurveEstimator
-from ..core.checks import Floats, as_vector
+from ..core.checks import Floats, as_confidence, as_vector, check_choice
 from ..core.layout import Table, read_weights
 from ..core.results import Summary
 from ..core.style import BLUE
@@ -136,10 +135,7 @@ class BiLogConcaveClassifier(ClassifierMixin, CurveEstimator):
         sample_weight : array-like of shape (n,), optional
             The number of trials in each row. Shares need it.
         """
-        if self.increasing not in ("auto", True, False):
-            raise ValueError(
-                f"increasing is {self.increasing!r}; pass a bool or 'auto'."
-            )
+        check_choice(self.increasing, "increasing", ("auto", True, False))
         roles = {"index": self.index}
         table = self._fit_table(
             X, y, sample_weight, roles=roles, unclaimed="scalars"
@@ -181,7 +177,7 @@ class BiLogConcaveClassifier(ClassifierMixin, CurveEstimator):
         It is valid at every sample size (:prf:ref:`bands-honest`), and needs
         whole numbers of successes and trials.
         """
-        level = read_confidence(confidence_level)
+        level = as_confidence(confidence_level)
         check_is_fitted(self, "deviance_")
         counts = np.vstack([self._counts[0], self._counts[1:].round()])
         if np.abs(counts - self._counts).max() > WHOLE:

@@ -15,7 +15,14 @@ from typing import Any
 import numpy as np
 
 from ..core.censoring import kaplan_meier
-from ..core.checks import Bools, Floats, Ints, as_floats, as_vector
+from fdacens.core.checks import (
+    Bools,
+    Floats,
+    Ints,
+    as_floats,
+    as_vector,
+    check_choice,
+)
 from ..core.target import merge_near_ties, read_target
 
 # %% ../../nbs/bands/inputs.ipynb #a5a85a1e
@@ -240,10 +247,7 @@ def read_sample(
     sample: Any, resolution: float | str = "auto", nan_policy: str = "raise"
 ) -> Sample:
     """Check and sort numbers, a censored target or a CensoredData."""
-    if nan_policy not in ("raise", "omit"):
-        raise ValueError(
-            f"nan_policy is {nan_policy!r}; pass 'raise' or 'omit'."
-        )
+    check_choice(nan_policy, "nan_policy", ("raise", "omit"))
     stated = (
         isinstance(resolution, numbers.Real)
         and 0 <= float(resolution) < np.inf

@@ -18,7 +18,7 @@ from scipy import special
 
 from .empirical import divergence, invert_divergence
 from .lil import later_penalty, penalty
-from ..core.checks import Floats
+from ..core.checks import Floats, check_choice
 
 # %% ../../nbs/bands/methods.ipynb #49443c98
 class Method(ABC):
@@ -213,8 +213,7 @@ METHODS: dict[str, Method] = {
 # %% ../../nbs/bands/methods.ipynb #95bc29b0
 def read_method(name: str, nu: float | None = None) -> Method:
     """Return the method of this name, with `nu` in place of its default."""
-    if not isinstance(name, str) or name not in METHODS:
-        raise ValueError(f"method is {name!r}; pass one of {list(METHODS)}.")
+    check_choice(name, "method", METHODS)
     method = METHODS[name]
     if nu is None:
         return method

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['OVERHANG', 'read_points', 'CdfBand']
+__all__ = ['OVERHANG', 'CdfBand']
 
 # %% ../../nbs/bands/result.ipynb #fe0531e0
 from dataclasses import dataclass
@@ -20,25 +20,14 @@ from .censored import CensoredProcedure
 from .critical import Procedure
 from .inputs import Sample, read_law
 from .plots import against_diagonal, shade, thin
-from ..core.checks import Floats, Ints, as_floats
+from ..core.checks import Floats, Ints, as_points
 from ..core.results import Summary
 from ..core.style import BLUE, axes_or_new, literal
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/bands/result.ipynb #f6d256ea
-def read_points(x: Any, name: str = "x") -> Floats:
-    """Return points at which to evaluate something; none may be missing."""
-    points = as_floats(x, name)
-    if np.isnan(points).any():
-        raise ValueError(
-            f"{name} is missing (NaN) at position {np.isnan(points).argmax()}"
-            "; pass numbers."
-        )
-    return points
-
-# %% ../../nbs/bands/result.ipynb #d63de1e3
+# %% ../../nbs/bands/result.ipynb #3ec87b1c
 OVERHANG = 0.05
 
 
@@ -126,7 +115,7 @@ class CdfBand:
 
     def evaluate(self, x: Any) -> tuple[Floats, Floats]:
         """Return the lower and upper limits for F(x), shaped like `x`."""
-        return self._evaluate(read_points(x))
+        return self._evaluate(as_points(x, "x"))
 
     def _quantiles(self, p: Floats) -> tuple[Floats, Floats]:
         ends = np.r_[-np.inf, self._sample.values, np.inf]
@@ -138,7 +127,7 @@ class CdfBand:
 
         A limit is infinite where the sample is too small to give one.
         """
-        shares = read_points(p, "p")
+        shares = as_points(p, "p")
         bad = shares[(shares <= 0) | (shares >= 1)]
         if bad.size:
             raise ValueError(

@@ -16,8 +16,8 @@ from numpy.polynomial import laguerre, legendre
 from .critical import LARGEST_KAPPA
 from .envelope import Envelope, Floor, refine
 from .inputs import read_law
-from .result import CdfBand, read_points
-from ..core.checks import Floats, as_count, as_vector
+from .result import CdfBand
+from ..core.checks import Floats, as_count, as_points, as_vector
 
 # %% ../../nbs/bands/shaped.ipynb #77e5d5bf
 NODES, HIGHEST_ORDER = 6, 12
@@ -139,11 +139,11 @@ class ShapedBand(CdfBand):
 
     def hazard_bounds(self, x: Any) -> tuple[Floats, Floats]:
         """Return limits for the hazard f / (1 - F), shaped like `x`."""
-        return self._needed().floor.hazard(read_points(x))
+        return self._needed().floor.hazard(as_points(x, "x"))
 
     def reverse_hazard_bounds(self, x: Any) -> tuple[Floats, Floats]:
         """Return limits for the reverse hazard f / F, shaped like `x`."""
-        return self._needed().mirror.hazard(-read_points(x))
+        return self._needed().mirror.hazard(-as_points(x, "x"))
 
     def density_bounds(self, x: Any) -> tuple[Floats, Floats]:
         """Return limits for the density f, shaped like `x`."""

@@ -16,7 +16,7 @@ from .censored import CensoredProcedure
 from .critical import SIDES, Procedure
 from .inputs import Sample, is_family, read_law, read_sample
 from .methods import read_method
-from ..core.checks import Floats, as_count
+from ..core.checks import Floats, as_count, check_choice
 from ..core.results import TestResult
 
 # %% ../../nbs/bands/testing.ipynb #d22a4e5b
@@ -24,10 +24,7 @@ def choose_procedure(
     sample: Sample, method: str, nu: float | None, alternative: str
 ) -> Procedure | CensoredProcedure:
     """Return the test and band that suit the sample and the options."""
-    if not isinstance(alternative, str) or alternative not in SIDES:
-        raise ValueError(
-            f"alternative is {alternative!r}; pass one of {list(SIDES)}."
-        )
+    check_choice(alternative, "alternative", SIDES)
     rule = read_method(method, nu)
     if sample.event is None:
         return Procedure(rule, len(sample.values), alternative)

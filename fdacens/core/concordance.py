@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .censoring import censoring_survival
-from .checks import Bools, Floats, Ints, as_vector
+from .checks import Bools, Floats, Ints, as_vector, check_choice
 from .jit import jit
 from .layout import check_aligned, read_weights
 from .target import merge_near_ties, read_target
@@ -92,8 +92,7 @@ def uno_weights(time: Floats, known: tuple[Floats, Bools]) -> Floats:
 def _first_weights(
     time: Floats, event: Bools, method: str, tau: Any, y_train: Any
 ) -> Floats:
-    if method not in ("harrell", "uno"):
-        raise ValueError(f"method is {method!r}; pass 'harrell' or 'uno'.")
+    check_choice(method, "method", ("harrell", "uno"))
     tau = np.inf if tau is None else tau
     if not isinstance(tau, numbers.Real) or np.isnan(float(tau)):
         raise ValueError(f"tau is {tau!r}; pass a time, or None.")

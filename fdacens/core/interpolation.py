@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .blocks import CELLS, map_blocks
-from .checks import Floats, Ints, check_cells
+from .checks import Floats, Ints, check_cells, check_choice
 
 # %% ../../nbs/core/interpolation.ipynb #6f243859
 def visit_order(subject: Ints, t: Floats) -> Ints:
@@ -119,6 +119,5 @@ def default_grid(curves: Ragged, name: str, *ends: float) -> Floats:
 
 def holds_ends(ends: Any, otherwise: str) -> bool:
     """Check the option `ends`, and tell whether it asks for holding."""
-    if ends not in ("hold", otherwise):
-        raise ValueError(f"ends is {ends!r}; pass {otherwise!r} or 'hold'.")
+    check_choice(ends, "ends", (otherwise, "hold"))
     return bool(ends == "hold")

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.checks import Floats, as_count
+from ..core.checks import Floats, as_count, check_choice
 from .real import _read
 from ..periodic.noise import LevyOU
 
@@ -198,12 +198,9 @@ def make_periodic(
         as_count(n_samples, "n_samples", 2),
         np.random.default_rng(random_state),
     )
-    if not callable(shape) and shape not in _SHAPES:
-        raise ValueError(f"shape is {shape!r}; choose from {[*_SHAPES]}.")
-    if noise not in ("white", "red", "jumps"):
-        raise ValueError(
-            f"noise is {noise!r}; pass 'white', 'red' or 'jumps'."
-        )
+    if not callable(shape):
+        check_choice(shape, "shape", _SHAPES)
+    check_choice(noise, "noise", ("white", "red", "jumps"))
     if not (n_periods > 0 and period > 0 and noise_sd >= 0):
         raise ValueError(
             "n_periods and period must be positive, and noise_sd at least 0."

@@ -15,7 +15,13 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit, ndtr
 
-from ..core.checks import Bools, Floats, as_count, as_floats
+from fdacens.core.checks import (
+    Bools,
+    Floats,
+    as_count,
+    as_floats,
+    check_choice,
+)
 from ..core.target import make_target
 
 # %% ../../nbs/datasets/survival.ipynb #c4193a8e
@@ -215,8 +221,7 @@ def make_survival(
     >>> train.X.shape, fresh.sf([0.5, 1, 2]).shape
     ((500, 50), (20, 3))
     """
-    if scenario not in SCENARIOS:
-        raise ValueError(f"scenario is {scenario!r}; pass one of {SCENARIOS}.")
+    check_choice(scenario, "scenario", SCENARIOS)
     if as_count(n, "n") > MAX_SUBJECTS:
         raise ValueError(
             f"n is {n:,}, over the limit of {MAX_SUBJECTS:,}; draw several "

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from ..core.checks import Floats, as_count
+from ..core.checks import Floats, as_count, check_choice
 from ..core.curves import quadrature_weights
 from .real import _read
 
@@ -143,8 +143,7 @@ def make_varying_glm(
     >>> X.shape, sorted(set(y.tolist()))
     ((100, 3), [0.0, 1.0])
     """
-    if family not in _LAWS:
-        raise ValueError(f"family is {family!r}; pass one of {[*_LAWS]}.")
+    check_choice(family, "family", _LAWS)
     rng = np.random.default_rng(random_state)
     truth: Truth = {
         "intercept": lambda u: 1 + np.sin(2 * np.pi * u) / 2,

@@ -18,7 +18,15 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..core.blocks import CELLS, map_blocks
-from ..core.checks import Bools, Floats, as_floats, as_level, check_cells
+from fdacens.core.checks import (
+    Bools,
+    Floats,
+    as_floats,
+    as_level,
+    as_points,
+    check_cells,
+    check_choice,
+)
 from ..core.style import axes_or_new
 from . import smoothing, summaries
 from .axis import TimeAxis
@@ -29,7 +37,7 @@ if TYPE_CHECKING:
 # %% ../../nbs/density/distributions.ipynb #fa2eef9a
 def _read_points(values: ArrayLike, name: str, n: int) -> Floats:
     """Check the times or levels at which `n` laws are to be evaluated."""
-    points = as_floats(values, name)
+    points = as_points(values, name)
     if points.ndim > 2 or (points.ndim == 2 and len(points) != n):
         raise ValueError(
             f"{name} has shape {points.shape}; pass a number, a list, or "
@@ -40,7 +48,6 @@ def _read_points(values: ArrayLike, name: str, n: int) -> Floats:
             "pass fewer, or take the rows in batches, such as `laws[:10_000]`"
         )
         check_cells(n, points.shape[-1], f"values of {name}", advice)
-    _require(~np.isnan(points), points, name, "numbers")
     return points
 
 
@@ -244,10 +251,9 @@ class Distributions:
         """
         q = as_floats(q, "q")
         _require((q > 0) & (q < 1), q, "q", "levels strictly between 0 and 1")
+        check_choice(tail, "tail", ("lower", "upper"))
         if tail == "lower":
             return self._at(summaries.lower_shortfall, q, "q")
-        if tail != "upper":
-            raise ValueError(f"tail is {tail!r}; pass 'lower' or 'upper'.")
         shortfall = self._at(summaries.upper_shortfall, q, "q")
         if not restricted:
             shortfall[self.tail_mass > smoothing.NEGLIGIBLE] = np.nan
@@ -268,8 +274,7 @@ class Distributions:
         evenly spaced rows are drawn. Time ends with follow-up, or once no
         law has 0.1% left. `style` goes to ``Axes.plot``.
         """
-        if kind not in _LABELS:
-            raise ValueError(f"kind is {kind!r}; pass one of {list(_LABELS)}.")
+        check_choice(kind, "kind", _LABELS)
         ax, n = axes_or_new(ax), len(self)
         drawn = self[np.linspace(0, n - 1, min(n, DRAWN)).astype(int)]
         open_bins = np.sum((drawn.survival[:, :-1] > SPENT).any(axis=0))

@@ -17,7 +17,7 @@ from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from ..core.blocks import map_blocks, one_blas_thread
-from ..core.checks import Bools, Floats, as_count
+from ..core.checks import Bools, Floats, as_count, check_choice
 from ..core.layout import Table
 from ..core.results import Summary
 from ..core.target import read_target
@@ -37,8 +37,7 @@ MIN_ROWS, FEW_EVENTS, MIN_BINS = 5, 20, 8
 
 def _read_options(method: str, n_bins: int | str) -> tuple[bool, int | None]:
     """Return whether to go beyond the guide, and the bins if they are set."""
-    if method not in ("guided", "cox"):
-        raise ValueError(f"method is {method!r}; pass 'guided' or 'cox'.")
+    check_choice(method, "method", ("guided", "cox"))
     bins = None if n_bins == "auto" else as_count(n_bins, "n_bins", MIN_BINS)
     if bins and bins > MAX_BINS:
         raise ValueError(

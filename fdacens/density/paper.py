@@ -25,6 +25,7 @@ from fdacens.core.checks import (
     Ints,
     as_count,
     as_vector,
+    is_auto,
 )
 from ..core.layout import Table
 from ..core.local import Kernel, read_kernel
@@ -41,10 +42,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # %% ../../nbs/density/paper.ipynb #26a8833c
-def _is_auto(value: Any) -> bool:
-    return isinstance(value, str) and value == "auto"
-
-
 def _given(value: Any, name: str) -> Floats:
     if not isinstance(value, numbers.Real) or not 0 < float(value) < np.inf:
         raise ValueError(
@@ -59,13 +56,13 @@ def _candidate_balls(
     """Return least counts and radii, as `find_neighbours` takes them."""
     n, n_terms = len(smoother.time), smoother.n_terms
     if radius is not None:
-        if not _is_auto(n_neighbors):
+        if not is_auto(n_neighbors):
             raise ValueError("n_neighbors and radius are both set; pass one.")
         tried = scan.candidate_radii(smoother.geometry, n, n_terms)
-        radii = tried if _is_auto(radius) else _given(radius, "radius")
+        radii = tried if is_auto(radius) else _given(radius, "radius")
         return np.full(len(radii), n_terms), radii
     counts = scan.candidate_counts(n, n_terms)
-    if not _is_auto(n_neighbors):
+    if not is_auto(n_neighbors):
         counts = np.array([as_count(n_neighbors, "n_neighbors")])
     if counts[0] > n:
         raise ValueError(
@@ -233,7 +230,7 @@ class LocalLinearDensity(SurvivalEstimator):
         )
         deaths = smoother.time[smoother.weights > 0]
         widths = scan.candidate_bandwidths(deaths, step, smoother.time_kernel)
-        if not _is_auto(self.bandwidth):
+        if not is_auto(self.bandwidth):
             widths = _given(self.bandwidth, "bandwidth")
         search = len(counts) * len(widths) > 1
         _check_size(smoother, search)

@@ -18,7 +18,14 @@ import pandas as pd
 from fdacens.core.censoring import (
     censoring_survival,
 )
-from ..core.checks import Bools, Floats, Ints, as_count, as_floats
+from fdacens.core.checks import (
+    Bools,
+    Floats,
+    Ints,
+    as_confidence,
+    as_count,
+    as_floats,
+)
 from ..core.concordance import Score
 from ..core.estimate import critical_value
 from ..core.layout import check_aligned
@@ -143,7 +150,8 @@ def calibration_curve(
         raise ValueError(f"time holds {len(at)} numbers; pass one.")
     check_followed(at, censoring_survival(times, event), "time")
     risk = 1 - read_survival(survival, y, 1)[:, 0].astype(float)
-    z, units = critical_value(confidence_level), read_groups(groups, len(risk))
+    z = critical_value(as_confidence(confidence_level))
+    units = read_groups(groups, len(risk))
     check_aligned(risk, y=y, groups=groups)
     rows = [
         (

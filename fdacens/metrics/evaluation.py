@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.blocks import map_blocks
-from ..core.checks import Floats, Ints, as_level
+from ..core.checks import Floats, Ints, as_confidence, as_level
 from fdacens.core.concordance import (
     Score,
     concordance_from,
@@ -245,7 +245,7 @@ def evaluate(
     """
     time, event = read_target(y, allow_negative=True)
     check_aligned(X, y)
-    outcomes, level = Outcomes(time, event), as_level(confidence_level)
+    outcomes, level = Outcomes(time, event), as_confidence(confidence_level)
     interval_level = as_level(interval_level, "interval_level")
     times = _scoring_times(times, outcomes)
     splits, units = make_folds(

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ..core.checks import Floats, Ints
+from ..core.checks import Floats, Ints, check_choice
 from ..core.estimate import critical_value
 from ..core.style import BLUE, GREY, ORANGE, axes_or_new
 from .calibration import Calibration, calibration_curve
@@ -165,8 +165,7 @@ class Evaluation:
         self, time: float | None = None, *, of: str = "model"
     ) -> Calibration:
         """Return the calibration curve of "model", "cox" or "kaplan_meier"."""
-        if of not in NAMES:
-            raise ValueError(f"of is {of!r}; pass one of {NAMES}.")
+        check_choice(of, "of", NAMES)
         laws = self.baselines.get(of, self.predictions)
         time = self.calibration_time if time is None else time
         rounding = Rounding.of(*read_outcomes(self._y))

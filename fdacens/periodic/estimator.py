@@ -20,7 +20,12 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..core.base import CurveEstimator
 from ..core.blocks import map_blocks
-from ..core.checks import Floats, as_level, as_vector
+from fdacens.core.checks import (
+    Floats,
+    as_confidence,
+    as_vector,
+    is_auto,
+)
 from ..core.results import Summary, TestResult
 from ..core.tables import unwrap
 from . import report
@@ -214,9 +219,9 @@ class PeriodicRegressor(RegressorMixin, CurveEstimator):
         """
         check_is_fitted(self)
         fit, period = self._fit, self._period
-        level = as_level(confidence_level)
+        level = as_confidence(confidence_level)
         width = None
-        if not (isinstance(window, str) and window == "auto"):
+        if not is_auto(window):
             width = self._clock.length(window, "window") / period
         x = period * default_phases(fit, self._origin, width)
         x = x if at is None else as_vector(np.atleast_1d(at), "at")

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import column_or_1d
 
-from ..core.checks import Floats, as_count, as_floats
+from ..core.checks import Floats, as_count, as_floats, check_choice
 from ..core.layout import LARGEST, check_aligned, read_weights
 from .clock import gathered
 from .design import SLACK
@@ -108,12 +108,8 @@ def check_coverage(times: Floats, period: float) -> None:
 # %% ../../nbs/periodic/series.ipynb #2202a789
 def check_options(n_harmonics: Any, trend: Any, robust: Any) -> None:
     """Refuse unknown or contradictory options."""
-    if trend not in ("auto", "linear", "none"):
-        raise ValueError(
-            f"trend is {trend!r}; pass 'auto', 'linear' or 'none'."
-        )
-    if robust not in ("auto", True, False):
-        raise ValueError(f"robust is {robust!r}; pass 'auto', True or False.")
+    check_choice(trend, "trend", ("auto", "linear", "none"))
+    check_choice(robust, "robust", ("auto", True, False))
     if n_harmonics == "auto":
         return
     if as_count(n_harmonics, "n_harmonics") > MAX_FIXED:

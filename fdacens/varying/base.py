@@ -19,7 +19,13 @@ from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from ..core.base import CurveEstimator
-from ..core.checks import Floats, as_count, as_level, as_vector
+from fdacens.core.checks import (
+    Floats,
+    as_confidence,
+    as_count,
+    as_vector,
+    check_choice,
+)
 from ..core.columns import abridge, select
 from ..core.estimate import CurveEstimate, critical_value, tube_length
 from ..core.layout import Table
@@ -170,7 +176,7 @@ class VaryingEstimator(RegressorMixin, CurveEstimator):
         x = as_vector([at] if np.isscalar(at) else at, "at").copy()
         if term.kind != "constant":
             domain.warn_outside(x)
-        u, level = domain.to_unit(x), as_level(level)
+        u = domain.to_unit(x)
         columns = _limits(self._fit, j, u, derivative, level, simultaneous)
         estimate, se, low, high = columns / domain.span**derivative
         labels = domain.name, term.name + "'" * derivative
@@ -208,9 +214,8 @@ class VaryingEstimator(RegressorMixin, CurveEstimator):
         CurveEstimate
         """
         j = _find_term(self._design, self, term)
-        return self._function(
-            j, at, confidence_level, simultaneous, derivative
-        )
+        level = as_confidence(confidence_level)
+        return self._function(j, at, level, simultaneous, derivative)
 
     def slope_function(
         self,
@@ -240,7 +245,8 @@ class VaryingEstimator(RegressorMixin, CurveEstimator):
             fix = f"pass one of {names}" if names else "fit with `curves=`"
             raise ValueError(f"curve is {curve!r}; {fix}.")
         j = _find_term(self._design, self, curve or names[0])
-        return self._function(j, at, confidence_level, simultaneous, 0)
+        level = as_confidence(confidence_level)
+        return self._function(j, at, level, simultaneous, 0)
 
     def test(self, term: Any = None, null: str = "constant") -> TestResult:
         """Test that a coefficient function is constant, or zero.
@@ -261,8 +267,7 @@ class VaryingEstimator(RegressorMixin, CurveEstimator):
             Under the null hypothesis, the statistic has mean 1.
         """
         design = self._design
-        if null not in ("constant", "zero"):
-            raise ValueError(f'null is {null!r}; pass "constant" or "zero".')
+        check_choice(null, "null", ("constant", "zero"))
         terms = list(range(design.n_varying))
         if term is not None:
             keys = term if isinstance(term, list | tuple) else [term]
@@ -325,10 +330,11 @@ class VaryingEstimator(RegressorMixin, CurveEstimator):
         -------
         array of Axes
         """
+        level = as_confidence(confidence_level)
         functions: list[CurveEstimate] = []
         constants: list[CurveEstimate] = []
         for j, term in enumerate(self._design.terms):
-            curve = self._function(j, None, confidence_level, simultaneous, 0)
+            curve = self._function(j, None, level, simultaneous, 0)
             (constants if term.kind == "constant" else functions).append(curve)
         axes = _panels(ax, len(functions) + bool(constants))
         for curve, panel in zip(functions, axes, strict=False):

@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
-from ..core.checks import Floats
+from ..core.checks import Floats, check_choice
 from fdacens.varying.iteration import (
     Outcome,
     Step,
@@ -25,7 +25,6 @@ from fdacens.varying.iteration import (
     warn_unsettled,
 )
 from .noise import sample_rows
-from .options import one_of
 from .quasi import LINKS, OPEN, Family, Function, Link, Quasi
 from fdacens.varying.variances import (
     Learner,
@@ -140,7 +139,7 @@ def read_family(
     name: Any, link: Any, variance: Any, y: Floats
 ) -> tuple[Family, Learner | None]:
     """Return the family to start from, and the rule that learns V, if any."""
-    one_of(name, "family", FAMILIES)
+    check_choice(name, "family", FAMILIES)
     _check_response(name, y)
     usual = FAMILIES[name]
     chosen = usual.link if link is None else _read_link(link)

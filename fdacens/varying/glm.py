@@ -12,7 +12,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..core.checks import Floats, Ints, as_vector
+from ..core.checks import Floats, Ints, as_vector, check_choice, is_auto
 from ..core.layout import Table
 from ..core.target import read_target
 from .base import Fit, VaryingEstimator
@@ -25,7 +25,7 @@ from fdacens.varying.groups import (
 )
 from .iteration import Working, iterate
 from .local_fit import fit_local
-from .options import is_auto, one_of, prepare, read_sizes
+from .options import prepare, read_sizes
 from .quasi import Family, Quasi
 from .smoother import Smoother
 from .variances import Learner
@@ -209,7 +209,7 @@ class VaryingCoefficientGLM(VaryingEstimator):
         -------
         self
         """
-        one_of(self.method, "method", ("spline", "local"))
+        check_choice(self.method, "method", ("spline", "local"))
         if self.method == "spline" and not is_auto(self.bandwidth):
             raise ValueError('A bandwidth needs method="local"; pass that.')
         roles = {r: getattr(self, r) for r in ("index", "offset", "groups")}

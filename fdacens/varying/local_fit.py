@@ -19,7 +19,7 @@ import numpy as np
 from scipy.sparse import bsr_array, csr_array
 from sklearn.exceptions import ConvergenceWarning
 
-from ..core.checks import Bools, Floats, Ints, as_count
+from ..core.checks import Bools, Floats, Ints, as_count, is_auto
 from fdacens.varying.bandwidth import (
     Bins,
     LocalSmoother,
@@ -37,7 +37,6 @@ from fdacens.varying.local import (
     solve_exactly,
     spread_prior,
 )
-from .options import is_auto
 from .quasi import Quasi
 from .smoother import Smoother
 from .splines import locate

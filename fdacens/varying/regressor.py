@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..core.checks import Floats, as_level
+from ..core.checks import Floats, as_level, check_choice
 from ..core.concordance import concordance_index
 from ..core.layout import check_aligned, read_weights
 from ..core.target import read_target
@@ -26,7 +26,7 @@ from .errors import SplineFit, conclude
 from .iteration import Working, iterate, warn_unsettled
 from .least_squares import SIZES, choose_sizes
 from .noise import sample_rows
-from .options import one_of, prepare, read_sizes
+from .options import prepare, read_sizes
 from .smoother import Smoother
 
 # %% ../../nbs/varying/regressor.ipynb #9f012652
@@ -168,8 +168,8 @@ class PartiallyFunctionalRegressor(VaryingEstimator):
         -------
         self
         """
-        one_of(self.method, "method", ("penalized", "ols"))
-        one_of(self.reweight, "reweight", (False, True))
+        check_choice(self.method, "method", ("penalized", "ols"))
+        check_choice(self.reweight, "reweight", (False, True))
         sizes = read_sizes(self.n_basis, self.n_curve_basis)
         table = self._fit_table(
             X,
