@@ -23,8 +23,14 @@ from .binary import deviance_residuals, fit_rising
 from .binary_band import ProbabilityBand, probability_band
 from .plots import thin
 from ..core.base import CurveEstimator
-from ..core.checks import Floats, as_confidence, as_vector, check_choice
-from ..core.layout import Table, read_weights
+from fdacens.core.checks import (
+    Floats,
+    as_confidence,
+    as_vector,
+    check_choice,
+    read_weights,
+)
+from ..core.layout import Table
 from ..core.results import Summary
 from ..core.style import BLUE
 

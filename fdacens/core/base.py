@@ -13,7 +13,8 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from .. import __version__
-from .layout import Layout, Table, check_aligned, fit_layout
+from .checks import check_aligned
+from .layout import Layout, Table, fit_layout
 
 # %% ../../nbs/core/base.ipynb #7c5d554b
 class CurveEstimator(BaseEstimator):

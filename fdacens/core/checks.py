@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Floats', 'Ints', 'Bools', 'MAX_CELLS', 'as_floats', 'as_vector', 'as_points', 'as_count', 'as_level', 'check_choice',
-           'is_auto', 'as_confidence', 'check_cells']
+           'is_auto', 'as_confidence', 'check_cells', 'check_aligned', 'read_weights']
 
 # %% ../../nbs/core/checks.ipynb #9c215b70
 import numbers
@@ -135,3 +135,54 @@ def check_cells(n: int, width: int, columns: str, advice: str) -> None:
             f"{n:,} rows by {width:,} {columns} exceed the limit of "
             f"{MAX_CELLS:,} numbers; {advice}."
         )
+
+# %% ../../nbs/core/checks.ipynb #1d4ba6b4
+def _length(rows: Any) -> int | None:
+    if isinstance(rows, list | tuple):
+        return len(rows)
+    shape = rows.shape if hasattr(rows, "shape") else np.asarray(rows).shape
+    return int(shape[0]) if shape else None
+
+
+def check_aligned(X: Any, *others: Any, **named: Any) -> None:
+    """Refuse X, y and sample_weight if their lengths or indexes differ."""
+    names = ["y", "sample_weight", *["another argument"] * len(others)]
+    given = {"X": X, **dict(zip(names, others, strict=False)), **named}
+    n, first = _length(X), None
+    for name, rows in given.items():
+        if _length(rows) not in (n, None):
+            raise ValueError(
+                f"X and {name} have inconsistent numbers of samples, {n} and "
+                f"{_length(rows)}; pass one row of each for every subject."
+            )
+        if isinstance(rows, pd.DataFrame | pd.Series):
+            first = first or name
+            if not rows.index.equals(given[first].index):
+                raise ValueError(
+                    f"{first} and {name} have different pandas indexes. Align "
+                    f"them, as in `{name}.loc[{first}.index]`, or pass arrays "
+                    "to pair the rows by position."
+                )
+
+# %% ../../nbs/core/checks.ipynb #63cb30d6
+def read_weights(sample_weight: Any, n: int) -> Floats:
+    """Return n precision weights; all 1 if `sample_weight` is None."""
+    if sample_weight is None:
+        return np.ones(n)
+    if np.isscalar(sample_weight):
+        sample_weight = np.full(n, sample_weight)
+    weights = as_vector(sample_weight, "sample_weight")
+    if len(weights) != n:
+        raise ValueError(
+            f"sample_weight has {len(weights)} values for {n} rows; pass one "
+            "a row."
+        )
+    if weights.min() < 0:
+        row = np.argmax(weights < 0)
+        raise ValueError(
+            f"sample_weight is {weights[row]:g} in row {row}; pass weights "
+            "that are not negative."
+        )
+    if not weights.any():
+        raise ValueError("sample_weight is zero in all rows; raise some.")
+    return weights

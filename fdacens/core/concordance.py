@@ -13,9 +13,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .censoring import censoring_survival
-from .checks import Bools, Floats, Ints, as_vector, check_choice
+from fdacens.core.checks import (
+    Bools,
+    Floats,
+    Ints,
+    as_vector,
+    check_aligned,
+    check_choice,
+    read_weights,
+)
 from .jit import jit
-from .layout import check_aligned, read_weights
 from .target import merge_near_ties, read_target
 
 # %% ../../nbs/core/concordance.ipynb #87e3f96c

@@ -12,8 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .checks import Bools, Floats, as_vector
-from .layout import check_aligned
+from .checks import Bools, Floats, as_vector, check_aligned
 
 # %% ../../nbs/core/target.ipynb #559b612d
 TIE = 1e-10

@@ -16,9 +16,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..core.base import CurveEstimator
-from ..core.checks import Bools, Floats, as_floats
+from ..core.checks import Bools, Floats, as_floats, check_aligned
 from ..core.concordance import concordance_index
-from ..core.layout import check_aligned
 from ..core.target import read_target
 from .distributions import Distributions
 

@@ -25,10 +25,10 @@ from fdacens.core.checks import (
     as_confidence,
     as_count,
     as_floats,
+    check_aligned,
 )
 from ..core.concordance import Score
 from ..core.estimate import critical_value
-from ..core.layout import check_aligned
 from ..core.results import Summary
 from ..core.style import BLUE, TRUTH, axes_or_new
 from ..core.target import merge_near_ties

@@ -16,14 +16,19 @@ import numpy as np
 import pandas as pd
 
 from ..core.blocks import map_blocks
-from ..core.checks import Floats, Ints, as_confidence, as_level
+from fdacens.core.checks import (
+    Floats,
+    Ints,
+    as_confidence,
+    as_level,
+    check_aligned,
+)
 from fdacens.core.concordance import (
     Score,
     concordance_from,
     pair_sums,
     uno_weights,
 )
-from ..core.layout import check_aligned
 from ..core.target import read_target
 from fdacens.metrics.averages import (
     Outcomes,

@@ -15,8 +15,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..core.blocks import map_blocks
 from ..core.censoring import Steps, censoring_survival
-from ..core.checks import Bools, Floats, as_floats, as_vector
-from ..core.layout import check_aligned
+from fdacens.core.checks import (
+    Bools,
+    Floats,
+    as_floats,
+    as_vector,
+    check_aligned,
+)
 from ..core.target import read_target
 from ..density.axis import rounding_step
 

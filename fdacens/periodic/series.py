@@ -12,8 +12,15 @@ from typing import Any
 import numpy as np
 from sklearn.utils import column_or_1d
 
-from ..core.checks import Floats, as_count, as_floats, check_choice
-from ..core.layout import LARGEST, check_aligned, read_weights
+from fdacens.core.checks import (
+    Floats,
+    as_count,
+    as_floats,
+    check_aligned,
+    check_choice,
+    read_weights,
+)
+from ..core.layout import LARGEST
 from .clock import gathered
 from .design import SLACK
 from .fitting import MAX_FIXED

@@ -10,9 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from ..core.checks import Floats, as_count, check_choice, is_auto
+from fdacens.core.checks import (
+    Floats,
+    as_count,
+    check_choice,
+    is_auto,
+    read_weights,
+)
 from ..core.columns import select
-from ..core.layout import Table, read_weights
+from ..core.layout import Table
 from ..core.order import NOISE
 from .design import MAX_COLUMNS, Design, describe
 from .smoother import Mode, Smoother, default_sizes

@@ -10,9 +10,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..core.checks import Floats, as_level, check_choice
+from fdacens.core.checks import (
+    Floats,
+    as_level,
+    check_aligned,
+    check_choice,
+    read_weights,
+)
 from ..core.concordance import concordance_index
-from ..core.layout import check_aligned, read_weights
 from ..core.target import read_target
 from .base import VaryingEstimator
 from fdacens.varying.censored import (

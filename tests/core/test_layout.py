@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
-from fdacens.core.layout import check_aligned, fit_layout, read_weights
+from fdacens.core.checks import check_aligned, read_weights
+from fdacens.core.layout import fit_layout
 from fdacens.core.order import content_shuffle
 
 NAMES = [f"x_{j}" for j in range(1, 7)]
