@@ -17,10 +17,10 @@ import pandas as pd
 from scipy.special import betaincinv
 
 from .envelope import Envelope, refine
-from .plots import shade
+from .plots import shade_band
 from ..core.checks import Floats, as_points
 from ..core.results import Summary
-from ..core.style import axes_or_new, literal
+from ..core.style import axes_or_new, limits_name, literal
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -125,7 +125,7 @@ class ProbabilityBand:
             if at is None
             else as_points(at, "at")
         )
-        shade(ax, x, *self.evaluate(x), self.confidence_level)
+        shade_band(ax, x, *self.evaluate(x), self.confidence_level)
         ax.set(xlabel=literal(self._name), ylabel="probability")
         ax.legend()
         return ax
@@ -133,8 +133,8 @@ class ProbabilityBand:
     def __repr__(self) -> str:
         """Show the limits at up to five values of the covariate."""
         rows = np.unique(np.linspace(0, len(self.x) - 1, 5).astype(int))
-        level = f"{100 * self.confidence_level:.10g}%"
-        title = f"{level} simultaneous band for a probability"
+        kind = limits_name(self.confidence_level, simultaneous=True)
+        title = f"{kind} band for a probability"
         shape = "assumed; not rejected" if self.feasible else "rejected"
         shape += "" if self._parts else ", and so is a monotone curve"
         table = self.to_frame().iloc[rows].set_index("x")

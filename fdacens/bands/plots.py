@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['MOST_POINTS', 'MARGIN', 'thin', 'shade', 'against_diagonal']
+__all__ = ['MOST_POINTS', 'MARGIN', 'thin', 'shade_band', 'against_diagonal']
 
 # %% ../../nbs/bands/plots.ipynb #d4d56ad9
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..core.checks import Floats, Ints
-from ..core.style import BLUE, RED, TRUTH
+from ..core.style import BLUE, RED, TRUTH, limits_name, shade
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -32,12 +32,11 @@ def thin(n: int) -> Ints:
     return np.unique(np.r_[even, ends, n - 1 - ends])
 
 # %% ../../nbs/bands/plots.ipynb #26583fcb
-def shade(
+def shade_band(
     ax: Axes, x: Floats, low: Floats, high: Floats, level: float
 ) -> None:
     """Fill a simultaneous band, and label it as one."""
-    label = f"{100 * level:.10g}% simultaneous band"
-    ax.fill_between(x, low, high, color=BLUE, alpha=0.22, lw=0, label=label)
+    shade(ax, x, low, high, f"{limits_name(level, simultaneous=True)} band")
 
 # %% ../../nbs/bands/plots.ipynb #ebee0a79
 MARGIN = 0.05
@@ -54,7 +53,7 @@ def against_diagonal(
     edges = finite.min() - pad, finite.max() + pad
     y, low, high = np.clip([y, low, high], *edges)
     shown, red = thin(len(x)), np.flatnonzero(outside)
-    shade(ax, x[shown], low[shown], high[shown], level)
+    shade_band(ax, x[shown], low[shown], high[shown], level)
     ax.plot(x[[0, -1]], x[[0, -1]], **TRUTH)
     ax.plot(x[shown], y[shown], ".", color=BLUE, markersize=4)
     if red.size:

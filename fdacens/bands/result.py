@@ -19,10 +19,10 @@ import pandas as pd
 from .censored import CensoredProcedure
 from .critical import Procedure
 from .inputs import Sample, read_law
-from .plots import against_diagonal, shade, thin
+from .plots import against_diagonal, shade_band, thin
 from ..core.checks import Floats, Ints, as_points
 from ..core.results import Summary
-from ..core.style import BLUE, axes_or_new, literal
+from ..core.style import BLUE, axes_or_new, limits_name, literal
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -172,8 +172,8 @@ class CdfBand:
         p = pd.Index([0.25, 0.5, 0.75], name="quantile")
         low, high = self.quantile_interval(p)
         table = pd.DataFrame({"low": low, "high": high}, p).map(self._text)
-        level = f"{100 * self.confidence_level:.10g}%"
-        title = f"{level} simultaneous band for a distribution function"
+        kind = limits_name(self.confidence_level, simultaneous=True)
+        title = f"{kind} band for a distribution function"
         return repr(Summary(title, self._facts(), table))
 
     def plot(self, ax: Axes | None = None) -> Axes:
@@ -188,7 +188,7 @@ class CdfBand:
         steps = self._sample.steps[thin(self.n)]
         even = np.linspace(start, values[-1] + pad, 400)
         x = np.unique(np.r_[even, steps, np.nextafter(steps, -np.inf)])
-        shade(ax, x, *self.evaluate(x), self.confidence_level)
+        shade_band(ax, x, *self.evaluate(x), self.confidence_level)
         estimate = self._sample.heights[self._passed(x)]
         ax.plot(x, estimate, color=BLUE, label="estimate")
         ax.set(

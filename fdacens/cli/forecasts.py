@@ -55,9 +55,6 @@ class Forecast:
         laws[shown].plot(kind, axes[0])
         title = f"Predictions for {len(shown)} of {len(self.laws):,} subjects"
         axes[0].set(title=title, xlabel=literal(xlabel))
-        axes[0].set_ylabel(
-            axes[0].get_ylabel().replace(" (per unit of time)", "")
-        )
         if len(shown) <= FEW:
             ids = self.subjects.ids
             labels = [

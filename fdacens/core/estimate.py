@@ -19,7 +19,7 @@ from scipy.special import ndtr, ndtri
 
 from .checks import Floats, as_level
 from .results import Summary
-from .style import axes_or_new, literal
+from .style import axes_or_new, limits_name, literal, shade
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -109,8 +109,9 @@ class CurveEstimate:
 
     @property
     def _kind(self) -> str:
-        kind = "simultaneous" if self.simultaneous else "pointwise"
-        return f"{100 * self.confidence_level:g}% {kind}"
+        return limits_name(
+            self.confidence_level, simultaneous=self.simultaneous
+        )
 
     def to_frame(self) -> pd.DataFrame:
         """Return the columns x, estimate, se, low and high."""
@@ -121,15 +122,8 @@ class CurveEstimate:
         """Draw the estimate and its limits; keywords style the line."""
         ax, curve = axes_or_new(ax), self.to_frame().sort_values("x")
         (drawn,) = ax.plot(curve["x"], curve["estimate"], **line)
-        ax.fill_between(
-            curve["x"],
-            curve["low"],
-            curve["high"],
-            color=drawn.get_color(),
-            alpha=0.2,
-            linewidth=0,
-            label=self._kind,
-        )
+        limits = curve["x"], curve["low"], curve["high"]
+        shade(ax, *limits, self._kind, drawn.get_color())
         ax.set(xlabel=literal(self.xlabel), ylabel=literal(self.ylabel))
         ax.legend()
         return ax

@@ -6,7 +6,8 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['BLUE', 'RED', 'GREEN', 'ORANGE', 'PURPLE', 'SKY', 'GREY', 'COLORS', 'TRUTH', 'use_style', 'axes_or_new', 'literal']
+__all__ = ['BLUE', 'RED', 'GREEN', 'ORANGE', 'PURPLE', 'SKY', 'GREY', 'COLORS', 'TRUTH', 'use_style', 'axes_or_new', 'literal',
+           'new_panels', 'limits_name', 'shade']
 
 # %% ../../nbs/core/style.ipynb #d84fb4b3
 from typing import TYPE_CHECKING, Any
@@ -51,3 +52,27 @@ def axes_or_new(ax: Axes | None) -> Axes:
 def literal(name: object) -> str:
     """Escape a user's name so that Matplotlib draws it as it is."""
     return str(name).replace("$", r"\$")
+
+# %% ../../nbs/core/style.ipynb #b5341157
+def new_panels(count: int, width: float, height: float) -> list[Axes]:
+    """Return the axes of a new figure, each of this size in inches."""
+    import matplotlib.pyplot as plt
+
+    across = 2 if count == 4 else min(count, 3)
+    down = -(-count // across)
+    size = width * across, height * down
+    figure = plt.figure(figsize=size, layout="constrained")
+    return [figure.add_subplot(down, across, k + 1) for k in range(count)]
+
+# %% ../../nbs/core/style.ipynb #2ea9aad7
+def limits_name(level: float, *, simultaneous: bool) -> str:
+    """Return words such as "95% pointwise"."""
+    kind = "simultaneous" if simultaneous else "pointwise"
+    return f"{100 * level:.10g}% {kind}"
+
+
+def shade(
+    ax: Axes, x: Any, low: Any, high: Any, label: str, color: Any = BLUE
+) -> None:
+    """Fill the space between two limits."""
+    ax.fill_between(x, low, high, color=color, alpha=0.2, lw=0, label=label)

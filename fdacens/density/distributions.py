@@ -85,11 +85,11 @@ def _read_survival(survival: ArrayLike, n_bins: int) -> Floats:
 # %% ../../nbs/density/distributions.ipynb #1cf9c0d5
 SHOWN, DRAWN = 10, 200
 SPENT = 1e-3
-_LABELS = {
-    "sf": "survival probability",
-    "cdf": "cumulative probability",
-    "pdf": "density (per unit of time)",
-    "hazard": "hazard (per unit of time)",
+_LABELS = {  # for a lifetime, and for any other response
+    "sf": ("survival probability", "probability of exceeding"),
+    "cdf": ("cumulative probability", "cumulative probability"),
+    "pdf": ("density (per unit of time)", "density"),
+    "hazard": ("hazard (per unit of time)", "hazard"),
 }
 
 
@@ -126,6 +126,8 @@ class Distributions:
     far : array-like of shape (n,), optional
         True where the subject is far from all training subjects, so that
         its law is an extrapolation. By default nobody is.
+    lifetime : bool, default True
+        Whether plots should call the response a time.
 
     Examples
     --------
@@ -138,9 +140,14 @@ class Distributions:
     """
 
     def __init__(
-        self, axis: TimeAxis, survival: ArrayLike, far: ArrayLike | None = None
+        self,
+        axis: TimeAxis,
+        survival: ArrayLike,
+        far: ArrayLike | None = None,
+        *,
+        lifetime: bool = True,
     ) -> None:
-        self.axis = axis
+        self.axis, self.lifetime = axis, lifetime
         self.survival = _read_survival(survival, axis.n_bins)
         self.far = (
             np.zeros(len(self), bool) if far is None else np.array(far, bool)
@@ -161,7 +168,10 @@ class Distributions:
             raise ValueError("Index by rows only; for times, call sf(t).")
         survival, far = self.survival[rows], self.far[rows]
         return Distributions(
-            self.axis, np.atleast_2d(survival), np.atleast_1d(far)
+            self.axis,
+            np.atleast_2d(survival),
+            np.atleast_1d(far),
+            lifetime=self.lifetime,
         )
 
     def __repr__(self) -> str:
@@ -286,7 +296,10 @@ class Distributions:
             lines[row].set_linestyle(":")
         if n > DRAWN:
             ax.set_title(f"{DRAWN} of {n:,} subjects")
-        ax.set(xlabel="time", ylabel=_LABELS[kind])
+        if kind in ("sf", "cdf"):
+            ax.set_ylim(-0.02, 1.02)
+        ax.set_xlabel("time" if self.lifetime else "response")
+        ax.set_ylabel(_LABELS[kind][not self.lifetime])
         return ax
 
     @cached_property

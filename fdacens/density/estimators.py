@@ -46,12 +46,13 @@ def _read_options(method: str, n_bins: int | str) -> tuple[bool, int | None]:
     return method == "guided", bins
 
 
-def _warn_if_weak(n_events: int, n_features: int) -> None:
+def _warn_if_weak(n_events: int, n_features: int, closed: bool) -> None:
     if not n_features:
         message = "All rows of X are equal; each gets the marginal law."
         warnings.warn(message, stacklevel=4)
     elif n_events < FEW_EVENTS:
-        message = f"y has only {n_events} event(s), so predictions are rough."
+        what = "values" if closed else "event(s)"
+        message = f"y has only {n_events} {what}, so predictions are rough."
         warnings.warn(message, stacklevel=4)
 
 # %% ../../nbs/density/estimators.ipynb #7e559a34
@@ -110,10 +111,12 @@ class _Guided(DistributionEstimator):
                 n_bins=n_bins,
                 n_jobs=self.n_jobs,
             )
-        self._counts = {"subjects": len(table), "events": int(event.sum())}
+        self._counts, n_events = {"subjects": len(table)}, int(event.sum())
+        if not self._closed:
+            self._counts["events"] = n_events
         self.n_bins_, self.gain_ = trained.axis.n_bins, trained.mixture.gain
         self.outliers_ = trained.outliers
-        _warn_if_weak(self._counts["events"], len(trained.features.sizes))
+        _warn_if_weak(n_events, len(trained.features.sizes), self._closed)
         return self
 
     def _predict(
@@ -136,7 +139,8 @@ class _Guided(DistributionEstimator):
         """Return the law of the response for each row of X."""
         check_is_fitted(self)
         survival, far = self._predict(X, _survival, self.n_bins_)
-        return Distributions(self._trained.axis, survival, far)
+        axis = self._trained.axis
+        return Distributions(axis, survival, far, lifetime=not self._closed)
 
     def summary(self) -> Summary:
         """Say whether the Cox guide was beaten, and what was averaged.

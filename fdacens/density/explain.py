@@ -16,7 +16,7 @@ import pandas as pd
 
 from ..core.checks import Floats
 from ..core.layout import Layout
-from ..core.style import BLUE, COLORS, GREY, literal
+from ..core.style import BLUE, COLORS, GREY, literal, new_panels
 from .averaging import GATE
 from .directions import IndexModel
 from .features import Features
@@ -156,17 +156,10 @@ def plot_model(
     mixture: Mixture, features: Features, layout: Layout, ax: Any = None
 ) -> Any:
     """Draw the weights, then each curve's directions, then the scalars'."""
-    import matplotlib.pyplot as plt
-
     curves = [curve.name for curve, _ in features.curves[:MOST_CURVES]]
     count = 1 + len(curves) + bool(len(features.scalars))
     if ax is None:
-        columns = min(count, 2 if count in (2, 4) else 3)
-        rows = -(-count // columns)
-        figure = plt.figure(
-            figsize=(3.4 * columns, 2.7 * rows), layout="constrained"
-        )
-        ax = [figure.add_subplot(rows, columns, k + 1) for k in range(count)]
+        ax = new_panels(count, 3.4, 2.7)
     axes, slopes = (
         np.ravel(ax),
         pd.DataFrame(_slopes(mixture, len(features.sizes))),

@@ -31,7 +31,7 @@ from ..core.layout import Table
 from ..core.local import Kernel, read_kernel
 from ..core.order import content_shuffle
 from ..core.results import Summary
-from ..core.target import read_target
+from ..core.target import is_plain, read_target
 from . import proper, scan
 from .axis import fit_axis, rounding_step
 from .base import SurvivalEstimator, warn_far
@@ -190,8 +190,8 @@ class LocalLinearDensity(SurvivalEstimator):
         table = self._fit_table(
             X, y, curves=self.curves, grid=self.grid, scalars=self.scalars
         )
-        plain = np.asarray(y).dtype.names is None
-        time, event = read_target(y, allow_negative=plain)
+        self._lifetime = not is_plain(y)
+        time, event = read_target(y, allow_negative=not self._lifetime)
         order = content_shuffle(*table.fingerprints, time, event)
         smoother = self._smoother(table, order, time, event)
         step = rounding_step(time, event)
@@ -263,7 +263,12 @@ class LocalLinearDensity(SurvivalEstimator):
             self._fit, values, self._axis, self.n_jobs
         )
         warn_far(flagged)
-        return Distributions(self._axis, survival, flagged)
+        return self._laws(survival, flagged)
+
+    def _laws(self, survival: Floats, far: Bools) -> Distributions:
+        return Distributions(
+            self._axis, survival, far, lifetime=self._lifetime
+        )
 
     def raw_density(self, X: Any, times: Any) -> Floats:
         """Return the paper's estimate, which can be negative.
@@ -309,4 +314,4 @@ class LocalLinearDensity(SurvivalEstimator):
         """Draw the predicted densities of five arbitrary training subjects."""
         check_is_fitted(self, "bandwidth_")
         laws = proper.proper_survival(self._fit, self._examples, self._axis)
-        return Distributions(self._axis, *laws).plot("pdf", ax=ax)
+        return self._laws(*laws).plot("pdf", ax=ax)

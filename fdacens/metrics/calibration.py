@@ -30,8 +30,8 @@ from fdacens.core.checks import (
 from ..core.concordance import Score
 from ..core.estimate import critical_value
 from ..core.results import Summary
-from ..core.style import BLUE, TRUTH, axes_or_new
-from ..core.target import merge_near_ties
+from ..core.style import BLUE, TRUTH, axes_or_new, limits_name
+from ..core.target import is_plain, merge_near_ties
 from fdacens.metrics.averages import (
     Outcomes,
     combine,
@@ -77,16 +77,18 @@ class Calibration(Summary):
         """Draw the groups with pointwise limits; `style` goes to `plot`."""
         ax, table = axes_or_new(ax), self.to_frame()
         level = cast(float, self.facts["confidence_level"])
-        label = f"{100 * level:g}% pointwise limits"
+        label = f"{limits_name(level, simultaneous=False)} limits"
         style = {"color": BLUE, "marker": "o", "label": label} | style
         ax.axline((0, 0), slope=1, **TRUTH)
         ax.plot(table["predicted"], table["observed"], **style)
         ends = table["predicted"], table["low"], table["high"]
         ax.vlines(*ends, color=style["color"], linewidth=1)
-        ax.set(
-            xlabel=f"predicted risk by time {self.facts['time']:.5g}",
-            ylabel="observed risk (Kaplan-Meier)",
-        )
+        if "time" in self.facts:
+            ax.set_xlabel(f"predicted risk by time {self.facts['time']:.5g}")
+            ax.set_ylabel("observed risk (Kaplan-Meier)")
+        else:
+            ax.set_xlabel(f"predicted P(y ≤ {self.facts['threshold']:.5g})")
+            ax.set_ylabel("observed share")
         ax.legend(loc="upper left")
         return ax
 
@@ -162,7 +164,8 @@ def calibration_curve(
         for g in _risk_groups(risk, n_groups)
     ]
     columns = ["n", "predicted", "observed", "low", "high"]
-    facts = {"time": float(at[0]), "confidence_level": confidence_level}
+    name = "threshold" if is_plain(y) else "time"
+    facts = {name: float(at[0]), "confidence_level": confidence_level}
     return Calibration("Calibration", facts, pd.DataFrame(rows, None, columns))
 
 # %% ../../nbs/metrics/calibration.ipynb #a468abbf

@@ -29,7 +29,7 @@ from fdacens.core.concordance import (
     pair_sums,
     uno_weights,
 )
-from ..core.target import read_target
+from ..core.target import is_plain, read_target
 from fdacens.metrics.averages import (
     Outcomes,
     combine,
@@ -261,7 +261,7 @@ def evaluate(
     test = _Test(
         outcomes, rounding, horizon, interval_level, units, len(splits)
     )
-    y = np.array(y).ravel() if np.asarray(y).dtype.names else time
+    y = time if is_plain(y) else np.array(y).ravel()
     rounds = hold_out(model, X, y, splits, n_jobs)
     held = [laws for by_name in rounds for laws in by_name.values()]
 

@@ -17,7 +17,15 @@ import pandas as pd
 
 from ..core.checks import Floats, Ints, check_choice
 from ..core.estimate import critical_value
-from ..core.style import BLUE, GREY, ORANGE, axes_or_new
+from fdacens.core.style import (
+    BLUE,
+    GREY,
+    ORANGE,
+    axes_or_new,
+    limits_name,
+    shade,
+)
+from ..core.target import is_plain
 from .calibration import Calibration, calibration_curve
 from .heldout import NAMES, HeldOut
 from .times import Rounding, read_outcomes, read_times
@@ -46,6 +54,7 @@ _COLUMNS = {
     "minus_cox": "vs Cox",
     "minus_cox_se": "se",
 }
+_ALONE = "the law of y alone"
 _STYLES: dict[str, dict[str, Any]] = {
     "kaplan_meier": {"label": "Kaplan-Meier", "color": GREY},
     "cox": {"label": "Cox", "color": ORANGE, "linewidth": 4, "markersize": 9},
@@ -110,6 +119,11 @@ class Evaluation:
         """The scoring times, ascending."""
         return self.brier.index.to_numpy()
 
+    @property
+    def _limits(self) -> str:
+        kind = limits_name(self.confidence_level, simultaneous=False)
+        return f"{kind} limits"
+
     def to_frame(self) -> pd.DataFrame:
         """Return one row a score.
 
@@ -123,11 +137,14 @@ class Evaluation:
         """Show the scores, and what they refer to."""
         event, far = read_outcomes(self._y)[1], self.predictions.far.sum()
         until = f" to {self.horizon:.5g}" if self.horizon < np.inf else ""
+        events, baseline = f" with {event.sum():,} events", "Kaplan-Meier"
+        if is_plain(self._y):
+            events, baseline = "", _ALONE
         lines = [
             f"{len(self.predictions.rows)}-fold cross-validation of "
-            f"{len(event):,} rows with {event.sum():,} events",
+            f"{len(event):,} rows{events}",
             _as_text(self._table),
-            "KM is Kaplan-Meier; vs is the model minus it; se is the standard "
+            f"KM is {baseline}; vs is the model minus it; se is the standard "
             "error.",
             f"The Brier score is the mean from {self.times[0]:.5g} to "
             f"{self.times[-1]:.5g}; "
@@ -145,19 +162,16 @@ class Evaluation:
         """Draw the Brier scores by time, with the model's pointwise limits."""
         ax, brier = axes_or_new(ax), self.brier
         marker = "o" if len(brier) < 10 else None
+        plain = is_plain(self._y)
         for name, style in _STYLES.items():
+            if plain and name == "kaplan_meier":
+                style = style | {"label": _ALONE}
             ax.plot(brier[name], marker=marker, **style)
-        z = critical_value(self.confidence_level)
-        ax.fill_between(
-            self.times,
-            (brier["model"] - z * brier["model_se"]).clip(lower=0),
-            brier["model"] + z * brier["model_se"],
-            color=BLUE,
-            alpha=0.15,
-            linewidth=0,
-            label=f"{100 * self.confidence_level:g}% pointwise limits",
-        )
-        ax.set(xlabel="time", ylabel="Brier score (lower is better)")
+        half = critical_value(self.confidence_level) * brier["model_se"]
+        low, high = brier["model"] - half, brier["model"] + half
+        shade(ax, self.times, low.clip(lower=0), high, self._limits)
+        ax.set_xlabel("threshold for y" if plain else "time")
+        ax.set_ylabel("Brier score (lower is better)")
         ax.legend()
         return ax
 
@@ -185,6 +199,5 @@ class Evaluation:
         ax = axes_or_new(ax)
         for name in ("cox", "model"):
             self.calibration(time, of=name).plot(ax, **_STYLES[name])
-        limits = f"{100 * self.confidence_level:g}% pointwise limits"
-        ax.legend(title=limits, loc="upper left")
+        ax.legend(title=self._limits, loc="upper left")
         return ax

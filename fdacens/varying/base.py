@@ -6,10 +6,9 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['POINTS', 'FINE', 'NO_INDEX', 'Fit', 'VaryingEstimator']
+__all__ = ['POINTS', 'FINE', 'NO_INDEX', 'MOST_CONSTANTS', 'Fit', 'VaryingEstimator']
 
 # %% ../../nbs/varying/base.ipynb #69884735
-from math import ceil
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
@@ -30,7 +29,7 @@ from ..core.columns import abridge, select
 from ..core.estimate import CurveEstimate, critical_value, tube_length
 from ..core.layout import Table
 from ..core.results import Summary, TestResult
-from ..core.style import literal
+from ..core.style import GREY, literal, new_panels
 from .design import Design, Rows
 from .errors import Expansion, SplineFit
 from .hypotheses import score_test
@@ -101,28 +100,34 @@ def _find_term(design: Design, model: CurveEstimator, key: Any) -> int:
 
 # %% ../../nbs/varying/base.ipynb #01937926
 def _panels(ax: Any, count: int) -> NDArray[Any]:
-    if ax is not None:
-        if np.size(ax) != count:
-            raise ValueError(f"ax holds {np.size(ax)} Axes; pass {count}.")
-        return np.ravel(ax)
-    import matplotlib.pyplot as plt
+    if ax is None:
+        return np.array(new_panels(count, 3.1, 2.5))
+    if np.size(ax) != count:
+        raise ValueError(f"ax holds {np.size(ax)} Axes; pass {count}.")
+    return np.ravel(ax)
 
-    across = 2 if count == 4 else min(count, 3)
-    down = ceil(count / across)
-    figure = plt.figure(
-        figsize=(3.1 * across, 2.5 * down), layout="constrained"
-    )
-    return np.array(
-        [figure.add_subplot(down, across, k + 1) for k in range(count)]
-    )
+
+MOST_CONSTANTS = 12
 
 
 def _plot_constants(constants: list[CurveEstimate], ax: Axes) -> None:
-    places = np.arange(len(constants))
-    half = [c.high[0] - c.estimate[0] for c in constants]
-    ax.errorbar([c.estimate[0] for c in constants], places, xerr=half, fmt="o")
-    ax.set_yticks(places, [literal(c.ylabel) for c in constants])
-    ax.set_xlabel(f"estimate, {constants[0].confidence_level:.0%} interval")
+    """Draw the constants or, of many, those most errors away from zero."""
+    estimate, se, high = np.array(
+        [(c.estimate[0], c.se[0], c.high[0]) for c in constants]
+    ).T
+    clearness = np.abs(estimate) / np.where(se > 0, se, np.inf)
+    shown = np.sort(np.argsort(-clearness)[:MOST_CONSTANTS])
+    if len(shown) < len(constants):
+        ax.set_title(f"the {len(shown)} clearest of {len(constants)}")
+    places, half = np.arange(len(shown)), (high - estimate)[shown]
+    ax.axvline(0, color=GREY, linewidth=0.6)
+    ax.errorbar(estimate[shown], places, xerr=half, fmt="o")
+    ax.set_yticks(places, [literal(constants[k].ylabel) for k in shown])
+    ax.set_ylim(len(shown) - 0.5, -0.5)
+    ax.locator_params(axis="x", nbins=3)
+    ax.ticklabel_format(axis="x", scilimits=(-2, 4))
+    level = constants[0].confidence_level
+    ax.set_xlabel(f"estimate, {100 * level:.10g}% interval")
 
 # %% ../../nbs/varying/base.ipynb #72ab1c56
 class VaryingEstimator(RegressorMixin, CurveEstimator):
@@ -318,6 +323,8 @@ class VaryingEstimator(RegressorMixin, CurveEstimator):
         simultaneous: bool = True,
     ) -> NDArray[Any]:
         """Draw each function with its band, and the constants side by side.
+
+        Of more than 12 constants the clearest are drawn; `summary` has all.
 
         Parameters
         ----------

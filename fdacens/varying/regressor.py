@@ -18,7 +18,7 @@ from fdacens.core.checks import (
     read_weights,
 )
 from ..core.concordance import concordance_index
-from ..core.target import read_target
+from ..core.target import is_plain, read_target
 from .base import VaryingEstimator
 from fdacens.varying.censored import (
     LocationScale,
@@ -253,6 +253,6 @@ class PartiallyFunctionalRegressor(VaryingEstimator):
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return R-squared or, for a censored y, the concordance index."""
         check_aligned(X, y, sample_weight)
-        if np.asarray(y).dtype.names is None:
+        if is_plain(y):
             return float(super().score(X, y, sample_weight))
         return concordance_index(y, -self.predict(X))
