@@ -15,6 +15,7 @@ import numpy as np
 from ..core.blocks import sum_blocks
 from ..core.censoring import Steps, censoring_survival
 from ..core.checks import Bools, Floats
+from ..core.curves import quadrature_weights
 from ..density.pipelines import predict_distribution
 from .averages import status_weights
 from fdacens.metrics.times import (
@@ -82,10 +83,7 @@ def time_shares(times: Floats) -> Floats:
     """Return trapezoid weights that add to 1, in the order of `times`."""
     if np.ptp(times) == 0:
         return np.full(len(times), 1 / len(times))
-    order, shares = np.argsort(times), np.empty(len(times))
-    gaps = np.diff(times[order]) / np.ptp(times)
-    shares[order] = (np.r_[gaps, 0] + np.r_[0, gaps]) / 2
-    return shares
+    return quadrature_weights(times) / float(np.ptp(times))
 
 
 def integrated_brier_score(

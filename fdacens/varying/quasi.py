@@ -15,6 +15,7 @@ from scipy.special import expit, logit, ndtr, ndtri
 
 from ..core.blocks import map_blocks
 from ..core.checks import Floats
+from ..core.local import normal_density
 from ..core.order import NOISE
 from .iteration import Step, Working
 
@@ -32,11 +33,6 @@ class Link:
     name: str = "custom"
     low: float = -np.inf
     high: float = np.inf
-
-
-def _normal_density(eta: Floats) -> Floats:
-    density: Floats = np.exp(-eta * eta / 2) / np.sqrt(2 * np.pi)
-    return density
 
 
 def _logistic_density(eta: Floats) -> Floats:
@@ -73,7 +69,7 @@ LINKS = {
         Link(np.positive, np.positive, np.ones_like, "identity"),
         Link(np.log, np.exp, np.exp, "log", 0),
         Link(logit, expit, _logistic_density, "logit", 0, 1),
-        Link(ndtri, ndtr, _normal_density, "probit", 0, 1),
+        Link(ndtri, ndtr, normal_density, "probit", 0, 1),
         Link(_cloglog, _gumbel, _gumbel_density, "cloglog", 0, 1),
         _power_link("sqrt", 0.5),
         _power_link("inverse", -1),
