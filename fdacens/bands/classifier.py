@@ -22,7 +22,7 @@ from sklearn.utils.validation import check_is_fitted
 from .binary import deviance_residuals, fit_rising
 from .binary_band import ProbabilityBand, probability_band
 from .plots import thin
-from ..core.base import CurveEstimator
+from ..core.base import TableEstimator
 from fdacens.core.checks import (
     Floats,
     as_confidence,
@@ -85,7 +85,7 @@ def _rises(counts: Floats) -> bool:
     return bool((successes - expected) @ (trials.cumsum() - trials / 2) >= 0)
 
 # %% ../../nbs/bands/classifier.ipynb #d8fe48ba
-class BiLogConcaveClassifier(ClassifierMixin, CurveEstimator):
+class BiLogConcaveClassifier(ClassifierMixin, TableEstimator):
     """Binary regression on one covariate, with a bi-log-concave curve.
 
     The model holds the logit, probit and log-log links, and many more. It

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from .base import CurveEstimator
+from .base import TableEstimator
 from .blocks import map_blocks
 from .checks import Floats, Ints
 from .columns import Curve, check_grid, grids_by_name
@@ -140,7 +140,7 @@ def _check_width(grid: Any, width: int) -> None:
         )
 
 # %% ../../nbs/core/resampling.ipynb #a98057ab
-class CurveResampler(TransformerMixin, CurveEstimator):
+class CurveResampler(TransformerMixin, TableEstimator):
     """Fill gaps in curves, or put irregular curves on one grid.
 
     Values are joined by straight lines, and repeats at one time are averaged.

@@ -155,7 +155,7 @@ def _noise(kind: str, cycles: Floats, rng: np.random.Generator) -> Floats:
 
 # %% ../../nbs/datasets/series.ipynb #ebb7ae49
 def make_periodic(
-    n_samples: int = 1000,
+    n: int = 1000,
     *,
     n_periods: float = 19.37,
     period: float = 1.0,
@@ -169,7 +169,7 @@ def make_periodic(
 
     Parameters
     ----------
-    n_samples : int, default=1000
+    n : int, default=1000
     n_periods : float, default=19.37
     period : float, default=1
     shape : {"smooth", "heartbeat", "eclipse", "step"} or callable
@@ -184,7 +184,7 @@ def make_periodic(
 
     Returns
     -------
-    t, y : ndarray of shape (n_samples,)
+    t, y : ndarray of shape (n,)
     truth : callable
         The signal as a function of time.
 
@@ -195,7 +195,7 @@ def make_periodic(
     0.5
     """
     n, rng = (
-        as_count(n_samples, "n_samples", 2),
+        as_count(n, "n", 2),
         np.random.default_rng(random_state),
     )
     if not callable(shape):

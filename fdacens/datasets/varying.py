@@ -44,7 +44,7 @@ def make_partially_functional(
     n: int = 500,
     *,
     n_points: int = 51,
-    noise: float = 0.5,
+    noise_sd: float = 0.5,
     unequal: bool = False,
     random_state: Any = 0,
 ) -> tuple[pd.DataFrame, Floats, Truth]:
@@ -55,7 +55,7 @@ def make_partially_functional(
     n : int, default=500
     n_points : int, default=51
         The number of equally spaced points of [0, 1] on each curve.
-    noise : float, default=0.5
+    noise_sd : float, default=0.5
         The root mean square of the normal errors.
     unequal : bool, default=False
         Whether their spread grows with the index and with the size of `dose`.
@@ -87,7 +87,7 @@ def make_partially_functional(
     steps = (
         rng.standard_normal((n, n_points)) * np.diff(grid, prepend=0) ** 0.5
     )
-    curves, errors = steps.cumsum(axis=1), noise * rng.standard_normal(n)
+    curves, errors = steps.cumsum(axis=1), noise_sd * rng.standard_normal(n)
     if unequal:  # each of the two factors has a mean square of 1
         errors *= (1 + 3 * columns["u"]) / 7**0.5
         errors *= np.sqrt((1 + columns["dose"] ** 2) / 2)

@@ -15,14 +15,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..core.base import CurveEstimator
+from ..core.base import TableEstimator
 from ..core.checks import Bools, Floats, as_floats, check_aligned
 from ..core.concordance import concordance_index
 from ..core.target import read_target
 from .distributions import Distributions
 
 # %% ../../nbs/density/base.ipynb #211b8e8f
-class DistributionEstimator(CurveEstimator, ABC):
+class DistributionEstimator(TableEstimator, ABC):
     """Base of the estimators that predict a whole law for each subject."""
 
     @abstractmethod

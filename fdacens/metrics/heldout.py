@@ -25,7 +25,7 @@ from ..core.checks import Floats, Ints, as_level
 from ..density.base import warn_far
 from ..density.distributions import Distributions
 from ..density.estimators import ConditionalDensity, FunctionalSurvival
-from ..density.pipelines import predict_distribution, unwrap
+from ..density.pipelines import innermost, predict_distribution
 from .times import read_outcomes
 
 # %% ../../nbs/metrics/heldout.ipynb #4f0a8bc0
@@ -161,12 +161,12 @@ def _fit_three(
     """Return the laws of the model and both baselines, for each test set."""
     X_train = _safe_indexing(X, train)
     fitted = clone(model).fit(X_train, y[train])
-    inner, X_train = unwrap(fitted, X_train)
+    inner, X_train = innermost(fitted, X_train)
     time, event = read_outcomes(y[train])
     cox = _cox_like(inner, time).fit(X_train, y[train])
     marginal, laws = kaplan_meier(time, event), []
     for test in tests:
-        X_test = unwrap(fitted, _safe_indexing(X, test))[1]
+        X_test = innermost(fitted, _safe_indexing(X, test))[1]
         own, other = (predict_distribution(m, X_test) for m in (inner, cox))
         laws.append((own, _Marginal(marginal, len(test)), other))
     return laws

@@ -18,7 +18,7 @@ from sklearn.base import RegressorMixin
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ..core.base import CurveEstimator
+from ..core.base import TableEstimator
 from ..core.blocks import map_blocks
 from fdacens.core.checks import (
     Floats,
@@ -64,7 +64,7 @@ if TYPE_CHECKING:
 SIGNIFICANT = 0.05
 
 # %% ../../nbs/periodic/estimator.ipynb #95669410
-class PeriodicRegressor(RegressorMixin, CurveEstimator):
+class PeriodicRegressor(RegressorMixin, TableEstimator):
     """Fit a periodic signal of unknown shape, and a trend, to samples.
 
     Parameters

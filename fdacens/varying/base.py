@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
-from ..core.base import CurveEstimator
+from ..core.base import TableEstimator
 from fdacens.core.checks import (
     Floats,
     as_confidence,
@@ -87,7 +87,7 @@ def _limits(
     return np.array([estimate, se, low, high])
 
 # %% ../../nbs/varying/base.ipynb #8ab04db1
-def _find_term(design: Design, model: CurveEstimator, key: Any) -> int:
+def _find_term(design: Design, model: TableEstimator, key: Any) -> int:
     names = [term.name for term in design.terms]
     if isinstance(key, int | np.integer):
         header = model.layout_.header
@@ -130,7 +130,7 @@ def _plot_constants(constants: list[CurveEstimate], ax: Axes) -> None:
     ax.set_xlabel(f"estimate, {100 * level:.10g}% interval")
 
 # %% ../../nbs/varying/base.ipynb #72ab1c56
-class VaryingEstimator(RegressorMixin, CurveEstimator):
+class VaryingEstimator(RegressorMixin, TableEstimator):
     """Base of the estimators whose coefficients are functions."""
 
     n_jobs: int | None

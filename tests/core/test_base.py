@@ -16,7 +16,7 @@ from fdacens.core import base
 X = pd.DataFrame(np.eye(6), columns=["age", *"abcde"])
 
 
-class Reader(base.CurveEstimator):
+class Reader(base.TableEstimator):
     def fit(self, X, y):
         self._fit_table(X, y, min_rows=4)
         return self

@@ -19,8 +19,8 @@ def target(truth, curve):
     [
         ({"shape": "step", "noise": "red"}, {}),
         ({"shape": "eclipse", "noise": "jumps", "regular": False}, {}),
-        ({"shape": "step", "n_samples": 70, "regular": False}, {}),
-        ({"shape": "step", "n_samples": 960, "n_periods": 40}, {}),
+        ({"shape": "step", "n": 70, "regular": False}, {}),
+        ({"shape": "step", "n": 960, "n_periods": 40}, {}),
         ({"shape": "heartbeat"}, {"n_harmonics": 2}),
         ({"noise": "red", "n_periods": 40.3}, {"period": None}),
     ],

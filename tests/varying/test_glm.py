@@ -273,7 +273,9 @@ def test_a_gaussian_with_curves_is_the_regressor():
 
 
 def test_counts_on_a_curve():
-    table, eta, truth = make_partially_functional(1500, n_points=11, noise=0)
+    table, eta, truth = make_partially_functional(
+        1500, n_points=11, noise_sd=0
+    )
     counts = np.random.default_rng(1).poisson(np.exp(eta / 2 + 1))
     band = fit(table, counts, curves="x_*").slope_function(simultaneous=True)
     true = truth["x"](band.x) / 2
