@@ -179,7 +179,8 @@ def test_cox_shares_the_pipeline_and_the_columns(kind):
     columns = {f"x_{j}": X[:, j] for j in range(6)}
     frame = kind(columns | {"sex": np.where(X[:, 9] > 0, "f", "m")})
     encode = make_column_transformer(
-        (OneHotEncoder(drop="first"), ["sex"]), remainder="passthrough"
+        (OneHotEncoder(drop="first", sparse_output=False), ["sex"]),
+        remainder="passthrough",
     )
     model = FunctionalSurvival(
         method="cox", scalars=[0], grid=2.0 ** np.r_[:6]
