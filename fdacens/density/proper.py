@@ -29,7 +29,7 @@ class LocalFit:
     radius: float
     bandwidth: float
 
-    def weights(self, rows: Any, careful: bool) -> tuple[Any, Bools]:
+    def weights(self, rows: Any, average_flagged: bool) -> tuple[Any, Bools]:
         """Return a sparse (a, n) array of weights, and the flagged rows."""
         geometry, kernel = self.smoother.geometry, self.smoother.kernel
         rows, ball = np.array(rows, np.float64), np.array([self.radius])
@@ -40,7 +40,7 @@ class LocalFit:
         flagged = found.far | (ball > 0) & (
             found.squared_radii[:, 0] > ball**2
         )
-        if careful:
+        if average_flagged:
             found = replace(
                 found, offsets=found.offsets * ~flagged[:, None, None]
             )
@@ -58,7 +58,7 @@ def _local_sums(
     values: Any,
     g: Callable[[Floats, Floats], Floats],
     points: Floats,
-    careful: bool,
+    average_flagged: bool,
     n_jobs: int | None,
 ) -> tuple[Floats, Bools]:
     """Return the sums for each query and point, and the flagged queries."""
@@ -67,7 +67,7 @@ def _local_sums(
     size = 1 + PAIRS // (len(time) * fit.smoother.n_terms)
 
     def block_sums(rows: Any) -> Floats:
-        w, flagged = fit.weights(rows, careful)
+        w, flagged = fit.weights(rows, average_flagged)
         return np.column_stack([w[:, events] @ table, flagged])
 
     parts = []

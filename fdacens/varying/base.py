@@ -125,7 +125,7 @@ def _plot_constants(constants: list[CurveEstimate], ax: Axes) -> None:
     ax.set_yticks(places, [literal(constants[k].ylabel) for k in shown])
     ax.set_ylim(len(shown) - 0.5, -0.5)
     ax.locator_params(axis="x", nbins=3)
-    ax.ticklabel_format(axis="x", scilimits=(-2, 4))
+    ax.xaxis.set_major_formatter("{x:g}")
     level = constants[0].confidence_level
     ax.set_xlabel(f"estimate, {100 * level:.10g}% interval")
 
