@@ -34,26 +34,26 @@ def cdf_band(
         Independent numbers, with or without ties; or right-censored times
         from `make_target` or ``scipy.stats.CensoredData``, which get the band
         of :prf:ref:`bands-censored`.
-    confidence_level : float, default 0.95
+    confidence_level : float, default=0.95
         The chance that the band holds the whole function. It is exact for a
         continuous law (:prf:ref:`bands-coverage`), and a lower bound under
         ties or censoring. For n over a million it is met approximately.
-    method : str, default "lil"
+    method : str, default="lil"
         Or "lil-ecdf", "duembgen-wellner", "berk-jones", "equal-local-levels",
         "higher-criticism" or "ks"; see :doc:`/nbs/bands/methods`.
-    shape : {None, "bi-log-concave"}, default None
+    shape : {None, "bi-log-concave"}, default=None
         Assume that log F and log(1 - F) are concave, and return the narrower
         `ShapedBand`. A band that is not empty is no evidence for the shape.
     nu : float, optional
         From 0 to 6: how much the first three methods favour the body over
         the tails. The default is 3, or 1 for "duembgen-wellner".
-    alternative : {"two-sided", "greater", "less"}, default "two-sided"
+    alternative : {"two-sided", "greater", "less"}, default="two-sided"
         "greater" gives only a lower limit, and "less" only an upper one.
-    resolution : float or "auto", default "auto"
+    resolution : float or "auto", default="auto"
         The step to which values were rounded; "auto" infers it from ties. It
         matters with a shape, when comparing with a continuous law, and where
         events and censorings are tied: pass 0 if the events truly came first.
-    nan_policy : {"raise", "omit"}, default "raise"
+    nan_policy : {"raise", "omit"}, default="raise"
 
     Returns
     -------

@@ -94,9 +94,9 @@ class BiLogConcaveClassifier(ClassifierMixin, TableEstimator):
 
     Parameters
     ----------
-    index : int or str, default 0
+    index : int or str, default=0
         The column of X that holds the covariate. No other column is used.
-    increasing : bool or "auto", default "auto"
+    increasing : bool or "auto", default="auto"
         Whether the probability of the second class rises with the covariate.
         Say so if you know: in small samples the band is then narrower.
 

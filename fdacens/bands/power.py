@@ -37,7 +37,7 @@ def gof_power(
         The law of the sample, or its cdf. Values are taken to be unrounded.
     n : int
         The sample size, up to a million.
-    alpha : float, default 0.05
+    alpha : float, default=0.05
         The significance level of the test.
     method, nu, alternative
         As in `gof_test`.

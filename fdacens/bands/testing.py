@@ -104,24 +104,24 @@ def gof_test(
         One law, continuous or discrete: ``scipy.stats.norm(0, 1)``, or a cdf.
         Its parameters must not come from this sample, or the p-value is far
         too large. To fit them, pass the family: ``scipy.stats.norm``.
-    method : str, default "lil"
+    method : str, default="lil"
         Or "lil-ecdf", "duembgen-wellner", "berk-jones", "equal-local-levels",
         "higher-criticism" or "ks"; see :doc:`/nbs/bands/methods`.
     nu : float, optional
         From 0 to 6: how much the first three methods favour the body over
         the tails. The default is 3, or 1 for "duembgen-wellner".
-    alternative : {"two-sided", "greater", "less"}, default "two-sided"
+    alternative : {"two-sided", "greater", "less"}, default="two-sided"
         As in SciPy, "greater" means that the true distribution function is
         above the null somewhere, so that the values are too small.
-    resolution : float or "auto", default "auto"
+    resolution : float or "auto", default="auto"
         The step to which values were rounded; "auto" infers it from ties.
-    nan_policy : {"raise", "omit"}, default "raise"
+    nan_policy : {"raise", "omit"}, default="raise"
     fit : callable, optional
         For a family: maps a sample to the parameters, in SciPy's order. The
         default is ``dist.fit``, which fits the location too.
-    n_resamples : int, default 999
+    n_resamples : int, default=999
         For a family: the number of simulated samples.
-    random_state : int or Generator, default 0
+    random_state : int or Generator, default=0
     n_jobs : int, optional
         For a family: the number of joblib workers.
 

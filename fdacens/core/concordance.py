@@ -133,7 +133,7 @@ def concordance_index(
         From `make_target`, or plain numbers if nothing is censored.
     risk : array-like of shape (n,)
         Higher means an earlier event. A tie counts half.
-    method : {"harrell", "uno"}, default "harrell"
+    method : {"harrell", "uno"}, default="harrell"
         Uno's index weights the pairs so that it does not depend on the law
         of censoring; see :prf:ref:`concordance-limit`.
     tau : float, optional

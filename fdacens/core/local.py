@@ -134,9 +134,9 @@ def local_weights(
         Not negative, and not all zero for any query.
     offsets : ndarray of shape (..., n, q)
         Where each subject lies as seen from the query.
-    degree : int, default 1
+    degree : int, default=1
         Total degree of the polynomial in the q offsets.
-    ridge : float, default 0
+    ridge : float, default=0
         Added to the local variance of each term.
 
     Returns

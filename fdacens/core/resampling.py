@@ -152,7 +152,7 @@ class CurveResampler(TransformerMixin, TableEstimator):
     grid : array-like of shape (m,), or a dict of them by name, optional
         The grid of the output. By default a table keeps its own, and
         irregular curves get one that spans all their times.
-    ends : {"raise", "hold"}, default "raise"
+    ends : {"raise", "hold"}, default="raise"
         What to do with a curve that does not reach the ends of the grid:
         refuse it, or repeat its nearest value. If an event stops the curves,
         holding leaks the outcome; use :func:`landmark`.

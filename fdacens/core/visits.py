@@ -77,7 +77,7 @@ def curves_from_long(
     grid : array-like of shape (m,), or a dict of them by name, optional
         By default the times of the visits if the subjects share a schedule,
         and otherwise equal steps from the first visit to the last.
-    ends : {"missing", "hold"}, default "missing"
+    ends : {"missing", "hold"}, default="missing"
         What a curve is before its first visit and after its last: NaN, or
         the value at that visit.
 

@@ -198,14 +198,14 @@ def make_survival(
 
     Parameters
     ----------
-    n : int, default 300
+    n : int, default=300
         The number of subjects.
-    scenario : str, default "nonlinear"
+    scenario : str, default="nonlinear"
         Or "linear_ph", "bimodal", "dep_censoring", "shifted_peak" or
         "no_signal"; see :doc:`/nbs/datasets/survival`.
-    censored : bool, default True
+    censored : bool, default=True
         If False, every lifetime is seen.
-    random_state : int, Generator or None, default 0
+    random_state : int, Generator or None, default=0
         Another seed gives fresh subjects from the same population.
 
     Returns

@@ -187,7 +187,7 @@ def fit_axis(
         The number of bins, at least 2.
     lifetime : bool
         True for times counted from 0; False for any real response.
-    resolution : float, default 0
+    resolution : float, default=0
         The step to which times were rounded. The axis covers half a step
         beyond the extreme times.
 

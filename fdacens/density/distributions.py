@@ -126,7 +126,7 @@ class Distributions:
     far : array-like of shape (n,), optional
         True where the subject is far from all training subjects, so that
         its law is an extrapolation. By default nobody is.
-    lifetime : bool, default True
+    lifetime : bool, default=True
         Whether plots should call the response a time.
 
     Examples
@@ -252,10 +252,10 @@ class Distributions:
         ----------
         q : float or array-like
             Levels strictly between 0 and 1.
-        tail : {"lower", "upper"}, default "lower"
+        tail : {"lower", "upper"}, default="lower"
             The lower one is NaN if the quantile is not reached; the upper
             one is NaN where the mean is.
-        restricted : bool, default False
+        restricted : bool, default=False
             For the upper tail, count mass beyond follow-up as lying at its
             end. The result is always finite, and is a lower bound.
         """

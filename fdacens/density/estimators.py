@@ -199,9 +199,9 @@ class FunctionalSurvival(_Guided, SurvivalEstimator):
         The positions of a curve's columns, or of each curve's.
     scalars : list, optional
         Columns that belong to no curve.
-    method : {"guided", "cox"}, default "guided"
+    method : {"guided", "cox"}, default="guided"
         "cox" fits the guide alone.
-    n_bins : int or "auto", default "auto"
+    n_bins : int or "auto", default="auto"
         Bins of the time axis, from 8 to 256. By default 32 to 64, growing
         with n, and more where the predicted laws are too sharp for them.
     n_jobs : int, optional

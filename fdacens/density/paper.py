@@ -118,26 +118,26 @@ class LocalLinearDensity(SurvivalEstimator):
     curves, grid, scalars : optional
         What the columns of X are. With several curves or any scalar, each is
         scaled to a total variance of 1 and the squared distances add.
-    metric : str or callable, default "l2"
+    metric : str or callable, default="l2"
         "l2", "derivative", "second-derivative", "components", or
         ``metric(queries, training)`` giving (a, n) distances between rows.
     n_components : int, optional
         Replace curves by so many principal components first. By default only
         "components" does, keeping 95% of the variance.
-    locate : int, array or callable, default 1
+    locate : int, array or callable, default=1
         The locating function: so many principal axes of the semi-metric (of
         L2 if that is a function); directions of shape (m,) or (q, m); or
         ``locate(queries, training)`` giving (a, n) or (a, n, q) offsets.
-    degree : int, default 1
+    degree : int, default=1
         Of the local polynomial; 0 is the Nadaraya-Watson estimator.
-    n_neighbors : int or "auto", default "auto"
+    n_neighbors : int or "auto", default="auto"
         The number of curves that get weight, with any tied with the last.
     radius : float or "auto", optional
         One radius for all queries, as in the paper, in place of `n_neighbors`.
-    bandwidth : float or "auto", default "auto"
+    bandwidth : float or "auto", default="auto"
         Of the time kernel, in the unit of y. Whatever is "auto" is chosen by
         leave-one-out likelihood, for at most 200,000 rows.
-    kernel, time_kernel : str or callable, default "epanechnikov", "gaussian"
+    kernel, time_kernel : str or callable, default="epanechnikov", "gaussian"
         Or "uniform", "triangular", "biweight", "tricube". The search is
         slower, and limited to 20,000 rows, with a function, a `kernel` other
         than "epanechnikov" or "uniform", or more than one slope.

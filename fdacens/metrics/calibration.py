@@ -125,11 +125,11 @@ def calibration_curve(
     survival : array-like of shape (n,)
         Predicted probabilities of outliving `time`.
     time : float
-    n_groups : int or "auto", default "auto"
+    n_groups : int or "auto", default="auto"
         By default up to 10 groups, of at least 30 subjects each.
     groups : array-like of shape (n,), optional
         Rows with one label count as one subject in the limits.
-    confidence_level : float, default 0.95
+    confidence_level : float, default=0.95
         The level of the limits, each by itself.
 
     Returns

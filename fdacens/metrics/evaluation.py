@@ -211,7 +211,7 @@ def evaluate(
         As the model takes it.
     y : array-like of shape (n,)
         From `make_target`, or plain numbers if nothing is censored.
-    cv : int, splitter or list of (train, test), default 5
+    cv : int, splitter or list of (train, test), default=5
         The number of folds. They share the events equally, keep copies of a
         row together, and depend on neither the order of the rows nor their
         units. Splits of your own must hold out each row once.
@@ -221,13 +221,13 @@ def evaluate(
     times : array-like of shape (k,), optional
         For the Brier score; calibration is judged at the middle one. By
         default 30 equal steps over the central 90% of the events.
-    interval_level : float, default 0.9
+    interval_level : float, default=0.9
         The level of the prediction intervals whose coverage is checked.
-    confidence_level : float, default 0.95
+    confidence_level : float, default=0.95
         The level of the limits in the plots.
     n_jobs : int, optional
         How many folds to fit at once, through joblib.
-    random_state : int, default 0
+    random_state : int, default=0
         Another number deals other folds.
 
     Returns
