@@ -212,7 +212,7 @@ def test_a_crowded_plot_is_thinned_and_says_so():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: LAWS.sf([1, np.nan]), "t is nan at position 1"),
+        (lambda: LAWS.sf([1, np.nan]), r"t is missing \(NaN\) at position 1"),
         (lambda: LAWS.pdf(np.ones((2, 1))), "each of the 3 subjects"),
         (lambda: LAWS.sf(np.timedelta64(1, "D")), "numbers in some unit"),
         (lambda: LAWS.ppf(50), "q is 50.0"),
