@@ -218,3 +218,21 @@ def test_bad_options_are_named():
     for name, value in ("method", "x"), ("n_bins", 3), ("n_bins", 10**6):
         with pytest.raises(ValueError, match=f"{name} is"):
             survival(DATA.X, **{name: value})
+
+
+@pytest.mark.parametrize("kind", ["counts", "clipped"])
+def test_intervals_cover_a_response_that_is_often_zero(kind):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(2600, 1))
+    y = {
+        "counts": rng.poisson(np.exp(X[:, 0] / 2)),
+        "clipped": np.maximum(0.7 + X[:, 0] / 2 + rng.normal(size=2600), 0),
+    }[kind]
+    model = ConditionalDensity().fit(X[:600], y[:600])
+    low, high = model.predict_distribution(X[600:]).interval(0.9)
+    assert np.mean((low <= y[600:]) & (y[600:] <= high)) > 0.86
+
+
+def test_event_flags_passed_as_the_times_are_noticed():
+    with pytest.warns(UserWarning, match="only 0 and 1.*make_target"):
+        FunctionalSurvival().fit(DATA.X, DATA.event.astype(int))
