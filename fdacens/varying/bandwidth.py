@@ -51,7 +51,7 @@ def interpolate(rows: Rows, values: Floats) -> Floats:
 
 # %% ../../nbs/varying/bandwidth.ipynb #1a419a30
 class Bins(NamedTuple):
-    """S, t less the constant fit `level`, and a share of one row."""
+    """G, c less the constant fit `level`, and a share of one row."""
 
     squares: Floats
     right: Floats

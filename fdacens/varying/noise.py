@@ -23,31 +23,37 @@ from .iteration import Step, Working, iterate
 from .reml import Problem, Solution, directions, minimise
 from .splines import basis
 
-# %% ../../nbs/varying/noise.ipynb #bfdf06e1
+# %% ../../nbs/varying/noise.ipynb #561c8803
 LARGEST_RATIO, REACH, ROUGHLY = 20.0, 8.0, 0.1
 
 
 def fit_log_variance(
-    columns: Floats, squares: Floats, members: Floats
+    columns: Floats,
+    squares: Floats,
+    members: Floats,
+    rarity: Floats | float = 1.0,
 ) -> Floats:
     """Regress squared residuals on columns, the first of them all ones."""
     n, level = len(squares), np.log(max(squares.mean(), np.finfo(float).tiny))
-    gram, ones = columns.T @ columns, np.ones(n)
+    weights = np.ones(n) / rarity
+    weighted = columns.T * weights
+    gram, most = weighted @ columns, LARGEST_RATIO * rarity
     gram.flat[:: len(gram) + 1] += DETERMINED * n
     fits: list[Solution] = []
 
     def linearise(step: Step) -> Working:
         fitted = step.predictor.clip(-REACH, REACH)
-        ratio = np.minimum(squares / np.exp(level + fitted), LARGEST_RATIO)
-        return Working(fitted + ratio - 1, ones)
+        ratio = np.minimum(squares / np.exp(level + fitted), most)
+        return Working(fitted + ratio - 1, weights)
 
     def smooth(working: Working) -> Step:
         z = working.response
-        problem = Problem(gram, z @ columns, float(z @ z) + NOISE, n, members)
+        total = float(weights @ z**2) + NOISE
+        problem = Problem(gram, weighted @ z, total, n, members)
         fits.append(fit := minimise(problem, fits[-1].rho if fits else None))
         return Step(columns @ fit.coef, max(fit.dispersion, 1), 0)
 
-    iterate(linearise(Step(0 * ones, 1, 0)), linearise, smooth, ROUGHLY)
+    iterate(linearise(Step(np.zeros(n), 1, 0)), linearise, smooth, ROUGHLY)
     coef: Floats = fits[-1].coef + level * (np.arange(len(gram)) == 0)
     return coef
 
@@ -82,13 +88,17 @@ class VarianceModel:
         return np.asarray(np.exp(logs.clip(*self.limits)))
 
 
-def fit_variance(features: Floats, squares: Floats) -> VarianceModel:
+def fit_variance(
+    features: Floats, squares: Floats, rarity: Floats | float = 1.0
+) -> VarianceModel:
     """Fit a variance model; REML flattens the features that do not matter."""
     centre, spread = features.mean(axis=0), features.std(axis=0)
     gain = 1 / np.where(spread > NOISE * np.abs(centre), spread, np.inf)
     columns = _additive(centre, gain, features)
     owners = np.repeat(np.eye(len(gain)), SPLINES - 1, axis=1)
-    coef = fit_log_variance(columns, squares, np.insert(owners, 0, 0, axis=1))
+    coef = fit_log_variance(
+        columns, squares, np.insert(owners, 0, 0, axis=1), rarity
+    )
     logs = columns @ coef
     low = max(logs.min(), logs.max() - 2 * REACH)
     return VarianceModel(centre, gain, coef, (low, logs.max()))

@@ -134,6 +134,7 @@ class Quasi:
     weights: Floats
     offset: Floats
     dispersion: float | None = None
+    longest: float | None = field(default=None, kw_only=True)
     n_jobs: int | None = field(default=None, kw_only=True)
 
     @cached_property
@@ -157,6 +158,10 @@ class Quasi:
         arrays = predictor, self.y, self.weights, self.offset
         both = map_blocks(block, *arrays, n_jobs=self.n_jobs)
         response, weights = np.ascontiguousarray(both.T)
+        if self.longest:
+            excess = np.maximum(response - predictor - self.longest, 0)
+            response -= excess
+            weights *= 1 + excess / self.longest
         return Working(response, weights, self.dispersion)
 
     def __call__(self, step: Step) -> Working:

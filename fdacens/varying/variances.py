@@ -68,32 +68,44 @@ class Smooth:
         return f"{self.guess} times a smooth factor"
 
 # %% ../../nbs/varying/variances.ipynb #2e0fc8d5
-Learner = Callable[[Function, Floats, Floats], Function]
+Learner = Callable[[Function, Floats, Floats, Floats], Function]
 
 
 def learn_power(
-    limits: tuple[float, float], now: Function, mean: Floats, squares: Floats
+    limits: tuple[float, float],
+    now: Function,
+    mean: Floats,
+    squares: Floats,
+    rarity: Floats | float = 1.0,
 ) -> Power:
     """Estimate the power, within limits."""
     assert isinstance(now, Power)
     logs = np.log(replace(now, power=1)(mean))
     spread = max(logs.std(), NOISE**0.5)
     columns = np.c_[np.ones(len(logs)), (logs - logs.mean()) / spread]
-    coef = fit_log_variance(columns, squares / now(mean), np.eye(2)[1:])
+    coef = fit_log_variance(
+        columns, squares / now(mean), np.eye(2)[1:], rarity
+    )
     power = np.clip(now.power + coef[1] / spread, *limits)
     return replace(now, power=float(power))
 
 
 def learn_smooth(
-    link: Function, now: Function, mean: Floats, squares: Floats
+    link: Function,
+    now: Function,
+    mean: Floats,
+    squares: Floats,
+    rarity: Floats | float = 1.0,
 ) -> Smooth:
     """Estimate a smooth factor for the first guess."""
     guess = now.guess if isinstance(now, Smooth) else now
-    factor = fit_variance(link(mean)[:, None], squares / guess(mean))
+    factor = fit_variance(link(mean)[:, None], squares / guess(mean), rarity)
     return Smooth(guess, link, factor)
 
 # %% ../../nbs/varying/variances.ipynb #6539b1f4
-def learn_quadratic(_: Function, mean: Floats, squares: Floats) -> Quadratic:
+def learn_quadratic(
+    _: Function, mean: Floats, squares: Floats, *_rarity: Floats
+) -> Quadratic:
     """Estimate alpha by the method of moments."""
 
     def excess(alpha: float) -> float:
