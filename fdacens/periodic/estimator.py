@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['SIGNIFICANT', 'PeriodicRegressor']
+__all__ = ['PeriodicRegressor']
 
 # %% ../../nbs/periodic/estimator.ipynb #b4538d52
 import warnings
@@ -50,6 +50,7 @@ from fdacens.periodic.series import (
     MIN_ROWS,
     check_coverage,
     check_options,
+    check_phases,
     check_rows,
     covers,
     in_order,
@@ -61,9 +62,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # %% ../../nbs/periodic/estimator.ipynb #f6c94131
-SIGNIFICANT = 0.05
-
-# %% ../../nbs/periodic/estimator.ipynb #95669410
 class PeriodicRegressor(RegressorMixin, TableEstimator):
     """Fit a periodic signal of unknown shape, and a trend, to samples.
 
@@ -81,6 +79,7 @@ class PeriodicRegressor(RegressorMixin, TableEstimator):
         A number gives plain least squares, with no clipping, and with no
         trend unless `trend` is "linear".
     trend : {"auto", "linear", "none"}, default="auto"
+        Beyond the record, "auto" keeps its end value and "linear" goes on.
     robust : "auto" or bool, default="auto"
         Whether to clip large residuals. "auto" does so if they fall on both
         sides; True also resists one-sided spikes, and then fits the typical
@@ -96,6 +95,9 @@ class PeriodicRegressor(RegressorMixin, TableEstimator):
     period_, period_se_ : float or Timedelta
         The period and its approximate standard error: 0 if it was given, and
         infinite (NaT) if the search found nothing significant.
+    rival_periods_ : list of float or Timedelta
+        Up to three other periods, roughly, that the data do not rule out.
+        If there are any, `fit` warns, and `period_` may be an alias.
     origin_ : time
     n_harmonics_ : int
         The effective number of harmonics.
@@ -153,6 +155,8 @@ class PeriodicRegressor(RegressorMixin, TableEstimator):
         check_resolution(column, period)
         samples = Samples.at(period, times, values, roots, self.n_jobs)
         self._solve(samples, self.robust)
+        if self._search is None:
+            check_phases(self._fit.design.gaps, f"{period:.4g}{self._unit}")
         self._publish(period, start, start)
         return self
 
@@ -192,7 +196,7 @@ class PeriodicRegressor(RegressorMixin, TableEstimator):
         return self._map(X, trend_only=False)
 
     def predict_trend(self, X: Any) -> Floats:
-        """Return the trend alone, centred; it is held beyond the record."""
+        """Return the trend alone, centred over the record."""
         return self._map(X, trend_only=True)
 
     def signal(
@@ -257,6 +261,7 @@ class PeriodicRegressor(RegressorMixin, TableEstimator):
         if self._search:
             facts["its standard error"] = self._error
             facts["p-value of no signal"] = self._search.test.pvalue
+            facts["rival periods"] = report.listed(self._search.rivals)
         facts |= {
             "origin": self.origin_,
             "samples": self.n_samples_,
@@ -327,14 +332,8 @@ class PeriodicRegressor(RegressorMixin, TableEstimator):
             robust=self.robust,
             n_jobs=self.n_jobs,
         )
-        if search.test.pvalue > SIGNIFICANT:
-            warnings.warn(
-                f"No significant period between {search.bounds[0]:.4g} and "
-                f"{search.bounds[1]:.4g}{self._unit} "
-                f"(p = {search.test.pvalue:.2g}), so period_ may be noise. "
-                "Pass the period, or another period_range.",
-                stacklevel=3,
-            )
+        if doubt := report.doubt(search, self._unit):
+            warnings.warn(doubt, stacklevel=3)
         return search
 
     def _solve(self, samples: Samples, robust: Robust) -> None:
@@ -352,11 +351,14 @@ class PeriodicRegressor(RegressorMixin, TableEstimator):
     ) -> None:
         clock, curves, self._period = self._clock, self._fit.curves, period
         span = curves.span * run * period
-        self._predictor = Predictor(curves, period, phase_zero, start, span)
-        self._error = 0.0
-        if self._search:
-            found = self._search.test.pvalue <= SIGNIFICANT
-            self._error = self._search.error if found else np.inf
+        self._predictor = Predictor(
+            curves, period, phase_zero, start, span, self.trend == "linear"
+        )
+        self._error, self.rival_periods_ = 0.0, []
+        if search := self._search:
+            found = search.test.pvalue <= report.SIGNIFICANT
+            self._error = search.error if found else np.inf
+            self.rival_periods_ = [*map(clock.duration, search.rivals)]
         self.period_, self.period_se_ = map(
             clock.duration, (period, self._error)
         )

@@ -27,10 +27,14 @@ class Predictor:
     phase_zero: float
     start: float
     span: float
+    straight: bool = False
 
     def trend(self, times: Floats) -> Floats:
         """Return the trend."""
-        return interpolate(self.curves.trend, (times - self.start) / self.span)
+        table, places = self.curves.trend, (times - self.start) / self.span
+        if self.straight:
+            return np.asarray(table[0] + places * (table[-1] - table[0]))
+        return interpolate(table, places)
 
     def __call__(self, times: Floats) -> Floats:
         """Return the signal plus the trend."""
@@ -41,9 +45,9 @@ class Predictor:
         """Warn if there is a trend, and times lie far outside the record."""
         first, last = self.start + self.span * np.array([-FAR, 1 + FAR])
         count = np.count_nonzero((times < first) | (times > last))
-        if count and self.curves.trend.any():
+        if count and self.curves.trend.any() and not self.straight:
             warnings.warn(
                 f"{count} times lie far outside the record; the trend is held "
-                "at its end value there.",
+                "at its end value there. trend='linear' continues a line.",
                 stacklevel=4,
             )

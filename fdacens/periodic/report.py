@@ -6,7 +6,8 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['SHOWN_HARMONICS', 'SHOWN_ROWS', 'SHOWN_BINS', 'describe_fit', 'harmonic_table', 'plot_samples', 'plot_search']
+__all__ = ['SHOWN_HARMONICS', 'SIGNIFICANT', 'SHOWN_ROWS', 'SHOWN_BINS', 'describe_fit', 'harmonic_table', 'listed', 'doubt',
+           'plot_samples', 'plot_search']
 
 # %% ../../nbs/periodic/report.ipynb #4db6f100
 from typing import TYPE_CHECKING
@@ -49,6 +50,38 @@ def harmonic_table(fit: Fit, period: float, origin: float) -> pd.DataFrame:
     peaks = phase_of(-np.angle(fit.coefficients[k]) / (2 * np.pi) - k * origin)
     columns = {"amplitude": amplitudes[k - 1], "peak": peaks * period / k}
     return pd.DataFrame(columns, index=pd.Index(k, name="harmonic"))
+
+# %% ../../nbs/periodic/report.ipynb #752242c7
+SIGNIFICANT = 0.05
+
+
+def listed(periods: tuple[float, ...]) -> str:
+    """Write out some periods."""
+    return ", ".join(f"{period:.6g}" for period in periods) or "none"
+
+
+def doubt(search: Search, unit: str) -> str | None:
+    """Say why the period found should not be trusted, if there is a reason."""
+    found = f"The period found is {search.period:.6g}{unit}, but"
+    if search.test.pvalue > SIGNIFICANT:
+        return (
+            f"No significant period between {search.bounds[0]:.4g} and "
+            f"{search.bounds[1]:.4g}{unit} (p = {search.test.pvalue:.2g}), so "
+            "period_ may be noise. Pass the period, or another period_range."
+        )
+    if search.at_limit:
+        return (
+            f"{found} that is the end of the range, and the best period may "
+            "lie beyond it. Pass the period, or a wider period_range."
+        )
+    if search.rivals:
+        return (
+            f"{found} rival periods fit nearly as well or better: "
+            f"{listed(search.rivals)}. The p-value and the standard error do "
+            "not choose among them. Pass the period, or a period_range "
+            "around the one that you expect."
+        )
+    return None
 
 # %% ../../nbs/periodic/report.ipynb #a996e438
 SHOWN_ROWS = 3000

@@ -301,3 +301,20 @@ def test_summary_and_plots_count_from_the_origin():
     )
     x, power = model.plot_periodogram(Figure().subplots()).lines[0].get_data()
     assert x[power.argmax()] == pytest.approx(1, abs=0.02)
+
+
+@pytest.mark.parametrize("n_harmonics", ["auto", 1])
+@pytest.mark.parametrize("method", ["fit", "partial_fit"])
+def test_a_linear_trend_is_continued(n_harmonics, method):
+    t = np.arange(1000.0)
+    y = np.sin(2 * np.pi * t / 20) + t / 10
+    model = PeriodicRegressor(20, trend="linear", n_harmonics=n_harmonics)
+    getattr(model, method)(t[300:700], y[300:700])
+    assert model.predict(t) == pytest.approx(y, abs=1e-3)
+
+
+@pytest.mark.parametrize("period", ["1m", "24h"])
+def test_a_period_that_divides_the_step_is_reported(period):
+    days = pd.date_range("2020-01-01", periods=100)
+    with pytest.warns(UserWarning, match="one phase"):
+        PeriodicRegressor(period).fit(days, np.arange(100) % 7)

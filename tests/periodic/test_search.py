@@ -87,3 +87,54 @@ def test_size_under_red_noise(period, runs):
 def test_known_period_test_has_power():
     t, y, _ = make_periodic(500, noise="red", noise_sd=1.5)
     assert PeriodicRegressor(1).fit(t, y).test().pvalue < 1e-3
+
+
+def test_a_wrong_period_comes_with_the_true_one_as_a_rival():
+    options = {"shape": "eclipse", "noise": "red", "regular": False}
+    wrong = doubted = 0
+    for seed in range(30):
+        t, y, _ = make_periodic(90, n_periods=9, random_state=seed, **options)
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            model = PeriodicRegressor().fit(t, y)
+        doubted += bool(caught)
+        if model.test().pvalue < 0.05 and abs(model.period_ - 1) > 0.05:
+            wrong += 1
+            assert "rival periods" in str(caught[0].message)
+            assert pytest.approx(1, abs=0.05) in model.rival_periods_
+    assert wrong > 0
+    assert doubted < 30
+
+
+@pytest.mark.parametrize("n", [100, 300])
+def test_nightly_samples_warn_of_a_faster_alias_only_if_it_is_better(n):
+    rng = np.random.default_rng(0)
+    t = rng.choice(2 * n, n, replace=False) + rng.uniform(0, 0.15, n)
+    fast, slow = np.sin(2 * np.pi * t / [[0.9], [9]]) + rng.normal(0, 0.2, n)
+    assert PeriodicRegressor().fit(t, slow).rival_periods_ == []
+    with pytest.warns(UserWarning, match="rival periods"):
+        model = PeriodicRegressor().fit(t, fast)
+    assert model.rival_periods_[0] == pytest.approx(0.9, abs=1e-3)
+
+
+def test_two_distant_campaigns_show_a_period_but_not_its_count_of_cycles():
+    t = np.r_[:150, 30_000:30_150]
+    y = np.sin(t / 3) + np.random.default_rng(0).normal(0, 0.5, 300)
+    with pytest.warns(UserWarning, match="rival periods"):
+        model = PeriodicRegressor().fit(t, y)
+    assert model.test().pvalue < 1e-6
+    assert model.period_ == pytest.approx(6 * np.pi, rel=0.02)
+
+
+@pytest.mark.parametrize("cycles", [2.8, 3])
+def test_a_period_just_past_the_default_range_is_reached(cycles):
+    t, rng = np.arange(600), np.random.default_rng(0)
+    y = np.sin(2 * np.pi * cycles * t / 600) + rng.normal(0, 0.3, 600)
+    model = PeriodicRegressor().fit(t, y)
+    assert model.period_ == pytest.approx(600 / cycles, rel=0.02)
+
+
+def test_a_period_stopped_by_the_range_is_reported():
+    t = np.arange(600)
+    y = np.sin(t / 3) + np.random.default_rng(0).normal(0, 0.3, 600)
+    with pytest.warns(UserWarning, match="end of the range"):
+        PeriodicRegressor(period_range=(2, 18.5)).fit(t, y)
