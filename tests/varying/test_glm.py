@@ -587,3 +587,40 @@ def test_coverage_and_size_under_a_wrong_variance(method):
     slack = 3 * np.sqrt(0.05 * 0.95 / runs)
     assert np.mean(whole) > 0.95 - slack
     assert np.mean(rejected) < 0.05 + slack
+
+
+def heavy_tailed(seed):
+    """Return inverse Gaussian responses whose means span ten decades."""
+    rng = np.random.default_rng(seed)
+    u, x = rng.random(500), rng.standard_t(1, (500, 2))
+    eta = 0.5 + 0.5 * np.sin(2 * np.pi * u)
+    eta += 0.3 * np.cos(np.pi * u) * x[:, 0] + 0.2 * x[:, 1]
+    kept = np.abs(eta) < 12
+    return np.c_[u, x][kept], rng.wald(np.exp(eta[kept]), 3), eta[kept]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_heavy_tailed_covariates_do_not_throw_the_means(seed):
+    table, response, eta = heavy_tailed(seed)
+    model = fit(table, response, family="inverse_gaussian")
+    errors = np.log(model.predict(table)) - eta
+    assert errors.max() < 2  # a lone extreme row may still fit its own low y
+    assert np.median(np.abs(errors)) < 0.1
+
+
+def test_a_variance_that_cannot_be_fitted_gives_way_to_the_gamma():
+    table, response, eta = heavy_tailed(0)
+    with pytest.warns(ConvergenceWarning, match="was used instead"):
+        model = fit(table, response, family="inverse_gaussian", method="local")
+    assert model.variance_.power == 2
+    assert np.median(np.abs(np.log(model.predict(table)) - eta)) < 0.2
+
+
+@both_methods
+def test_the_power_is_learnt_when_nearly_all_responses_are_zero(method):
+    rng = np.random.default_rng(0)
+    u, x, offset = rng.random(3000), *rng.standard_normal((2, 3000))
+    counts = rng.poisson(np.exp(np.sin(6 * u) + u * x - 3 + 2 * offset))
+    table = np.c_[u, x, 2 * offset]
+    model = fit(table, counts, family="tweedie", offset=2, method=method)
+    assert model.variance_.power < 1.2
