@@ -9,7 +9,7 @@ demo: .venv/has-package
 
 # Two workers with one BLAS thread each.
 test: .venv/has-test
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 -q
+	OMP_NUM_THREADS=1 TQDM_DISABLE=1 $(BIN)/pytest -n 2 -q
 
 lint: .venv/has-lint .venv/has-test
 	$(BIN)/ruff check

@@ -3,6 +3,7 @@ author: The fdacens authors
 copyright: "2027"
 bibtex_bibfiles: [nbs/references.bib]
 execute: {execute_notebooks: force, timeout: 300, stderr_output: error}
+latex: {use_jupyterbook_latex: false}
 parse:
   myst_enable_extensions: [amsmath, colon_fence, dollarmath]
 sphinx:
