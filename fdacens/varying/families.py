@@ -213,6 +213,9 @@ _S = TypeVar("_S", bound=Callable[[Working], Step])
 def _ran_away(quasi: Quasi, outcome: Outcome) -> bool:
     if quasi.family.link.name != "log" or quasi.y.min() <= 0:
         return False
+    variance = quasi.family.variance
+    if not isinstance(variance, Power) or variance.power < 2:
+        return not outcome.converged
     eta = (outcome.step.predictor + quasi.offset)[quasi.weights > 0]
     low, high = np.log([quasi.y.min() / ROOM, quasi.y.max() * ROOM])
     return not (outcome.converged and low < eta.min() <= eta.max() < high)
