@@ -120,6 +120,8 @@ def periodogram(
 def rhythm(times: Floats, step: float) -> float | None:
     """Return the rate, up to 16 in a usual step, that the times keep."""
     span = times[-1]
+    if not 0 < span / step < 8 * len(times):
+        return None  # bursts, whose short steps put any rhythm in the range
     size = next_fast_len(int(64 * span / step) + 2, real=True)
     unit = 2 * span / size
     window = np.abs(rfft(_binned(times / unit, np.ones(len(times)), size)))

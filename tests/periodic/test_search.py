@@ -7,6 +7,7 @@ from scipy.signal import lfilter
 
 from fdacens.datasets.series import load_temperature, make_periodic
 from fdacens.periodic.estimator import PeriodicRegressor
+from fdacens.periodic.periodogram import rhythm
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -138,3 +139,12 @@ def test_a_period_stopped_by_the_range_is_reported():
     y = np.sin(t / 3) + np.random.default_rng(0).normal(0, 0.3, 600)
     with pytest.warns(UserWarning, match="end of the range"):
         PeriodicRegressor(period_range=(2, 18.5)).fit(t, y)
+
+
+def test_rhythm_is_that_of_nights_and_not_of_random_times_or_bursts():
+    rng = np.random.default_rng(0)
+    nights = np.sort(rng.choice(900, 90, replace=False) + rng.random(90) / 6)
+    nights -= nights[0]
+    assert rhythm(nights, 7.0) == pytest.approx(1, abs=1e-4)
+    assert rhythm(np.sort(rng.uniform(0, 900, 90)), 7.0) is None
+    assert rhythm(np.r_[:50.0, 1e12 + np.arange(50)], 1.0) is None
