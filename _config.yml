@@ -17,11 +17,12 @@ sphinx:
     - sphinx_exercise
     - sphinx.ext.mathjax
     - sphinx-mathjax-offline
-  local_extensions: {nbdev_cells: nbs/_book, parallel: nbs/_book, repository: nbs/_book}
+  local_extensions: {nbdev_cells: nbs/_book, repository: nbs/_book, third_party: nbs/_book}
   config:
     html_theme_options: {navbar_persistent: []}  # else two search bars
     include_patterns: ["nbs/**"]
     html_static_path: [nbs/_book/static]
+    html_context: {default_mode: light}  # the figures are on white
     html_css_files: [book.css]
     nb_execution_show_tb: true
     bibtex_reference_style: author_year

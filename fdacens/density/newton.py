@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['HIGHEST', 'OBSERVED', 'Model', 'AnyFit', 'STIFF', 'JITTER', 'INERTIA', 'UNINFORMED', 'STEPS', 'HALVINGS', 'TOLERANCE',
-           'ROUNDING', 'Block', 'HazardModel', 'by_subject', 'derivatives', 'Fit', 'maximise']
+           'ROUNDING', 'STALLS', 'MANY', 'Block', 'HazardModel', 'by_subject', 'derivatives', 'Fit', 'maximise']
 
 # %% ../../nbs/density/newton.ipynb #ed792136
 from abc import ABC, abstractmethod
@@ -117,20 +117,22 @@ OBSERVED = 0.3
 
 
 def derivatives(
-    model: HazardModel, coef: Floats, batch: Batch, only_value: bool = False
+    model: HazardModel, coef: Floats, batch: Batch, order: int = 2
 ) -> tuple[float, Floats, Floats]:
-    """Return the log likelihood, its gradient and the information."""
+    """Return the log likelihood, gradient and information, up to `order`."""
     effects, blocks = model.effects(coef, batch.features)
     eta = model.log_hazard(coef, effects)
     gained = np.vdot(eta, batch.events)
     expected = np.multiply(np.exp(eta, out=eta), batch.exposure, out=eta)
     value = float(gained - expected.sum())
-    if only_value:
+    if order == 0:
         return value, np.zeros(0), np.zeros(0)
     residuals = batch.events - expected
     moments = model.times[: len(effects)] @ residuals
     parts = [inputs @ _along(profile, moments) for inputs, profile in blocks]
     gradient = np.concatenate([*parts, model.times @ residuals.sum(axis=1)])
+    if order == 1:
+        return value, gradient, np.zeros(0)
     expected += np.multiply(residuals, OBSERVED, out=residuals)
     information = _information(blocks, model.times, len(effects), expected)
     return value, gradient, information
@@ -203,6 +205,7 @@ def _retune(
 
 # %% ../../nbs/density/newton.ipynb #240e8b2c
 STEPS, HALVINGS, TOLERANCE, ROUNDING = 20, 12, 2.0, 0.01
+STALLS, MANY = 3, 10_000
 
 
 def _penalty(coef: Floats, variances: Floats) -> float:
@@ -210,26 +213,38 @@ def _penalty(coef: Floats, variances: Floats) -> float:
 
 
 def maximise(
-    model: _M, coef: Floats, variances: Floats, rows: Rows, slack: float = 0
+    model: _M,
+    coef: Floats,
+    variances: Floats,
+    rows: Rows,
+    slack: float = 0,
+    sample: Rows | None = None,
+    growth: float = 1,
 ) -> Fit[_M]:
     """Fit the coefficients and their priors, from the values given."""
 
     def at(coef: Floats, only_value: bool) -> tuple[float, Floats, Floats]:
-        return rows.sum(
-            partial(derivatives, model, coef, only_value=only_value)
-        )
+        at_coef = partial(derivatives, model, coef)
+        if only_value or sample is None:
+            return rows.sum(partial(at_coef, order=0 if only_value else 2))
+        value, gradient, _ = rows.sum(partial(at_coef, order=1))
+        return value, gradient, growth * sample.sum(at_coef)[2]
 
     (value, gradient, information), needed = at(coef, False), 0
+    promised, stalls = np.inf, 0
     for left in reversed(range(STEPS)):
         held = _held(model, coef, information)
         variances = _retune(model, variances, held, gradient + held @ coef)
         covariance = _covariance(held, variances)
         slope = gradient - coef / variances
         step = covariance @ slope
-        promised = float(slope @ step / 2)
+        earlier, promised = promised, float(slope @ step / 2)
+        stalls += bool(needed and promised > earlier and len(rows) > MANY)
+        ending = not left or stalls == STALLS
+        ending |= sample is not None and promised < slack
         before = value - _penalty(coef, variances)
         for halved in range(HALVINGS):
-            last = not left or (not halved and promised < TOLERANCE + slack)
+            last = ending or (not halved and promised < TOLERANCE + slack)
             trial = model.normalise(coef + step / 2**halved)
             found = at(trial, last or halved < needed)
             if (

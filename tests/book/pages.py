@@ -96,7 +96,8 @@ def test_the_book_is_built():
     "path", PAGES, ids=lambda p: f"{p.parent.name}/{p.stem}"
 )
 def test_the_page(browser, path):
-    assert not "\n".join(faults_of(browser, path))
+    if faults := faults_of(browser, path):
+        pytest.fail("; ".join(faults), pytrace=False)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,30 @@
+"""Mend what other Sphinx extensions get wrong."""
+
+from typing import Any
+
+# These do nothing while pages are read, but do not say so.
+SILENT = "sphinx-mathjax-offline", "sphinx_multitoc_numbering"
+
+
+def allow_parallel(app: Any, config: Any) -> None:
+    """Let Sphinx run several notebooks at once."""
+    for name in SILENT:
+        app.extensions[name].parallel_read_safe = True
+
+
+def drop_thebe(
+    app: Any, page: str, template: str, context: Any, tree: Any
+) -> None:
+    """Remove Thebe's scripts: we do not use them, and they load twice."""
+    context["script_files"] = [
+        script
+        for script in context["script_files"]
+        if "thebe" not in f"{script.filename}{script.attributes}"
+    ]
+
+
+def setup(app: Any) -> dict[str, bool]:
+    """Register the extension with Sphinx."""
+    app.connect("config-inited", allow_parallel)
+    app.connect("html-page-context", drop_thebe, priority=900)
+    return {"parallel_read_safe": True}
