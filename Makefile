@@ -25,7 +25,7 @@ book: .venv/has-book
 		PYTHONPATH=nbs/_book sphinx-build -j 2 -q -W -n --keep-going -d _build/trees . _build/html
 
 pages: .venv/has-pages
-	$(BIN)/pytest -n 2 -q tests/book/pages.py
+	$(BIN)/pytest -n 2 -q tests/book
 
 # Numba's cache does not see a changed callee in another module.
 export: .venv/has-notebooks .venv/has-lint

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 
 import matplotlib.pyplot as plt
 from IPython.core.interactiveshell import InteractiveShell
@@ -10,6 +11,7 @@ from traitlets.config import Config
 
 def run(path):
     os.chdir(path.parent)
+    sys.path.insert(0, "")  # as a kernel does
     plt.switch_backend("agg")
     config = Config({"HistoryManager": {"enabled": False}})
     shell = InteractiveShell.instance(config=config, colors="nocolor")

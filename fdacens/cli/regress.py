@@ -45,7 +45,7 @@ def run(options: Namespace) -> None:
 
     def predict(X: Any) -> dict[str, Any]:
         level = options.confidence_level
-        low, high = model.predict_interval(X, confidence_level=level).T
+        low, high = model.predict_interval(X, confidence_level=level)
         return {"prediction": model.predict(X), "low": low, "high": high}
 
     effects.report(options, model, new, predict)

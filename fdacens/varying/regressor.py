@@ -218,7 +218,7 @@ class PartiallyFunctionalRegressor(VaryingEstimator):
         *,
         confidence_level: float = 0.95,
         sample_weight: Any = None,
-    ) -> Floats:
+    ) -> tuple[Floats, Floats]:
         """Return limits for the response of each new row.
 
         They follow the shape of the residuals, a model of their variance,
@@ -233,8 +233,7 @@ class PartiallyFunctionalRegressor(VaryingEstimator):
 
         Returns
         -------
-        ndarray of shape (n, 2)
-            The lower and the upper limit.
+        low, high : ndarray of shape (n,)
         """
         rows, alpha = self._rows(X)[0], 1 - as_level(confidence_level)
         mean = self._fit.predict(rows)
@@ -246,9 +245,8 @@ class PartiallyFunctionalRegressor(VaryingEstimator):
             with np.errstate(divide="ignore"):
                 variance *= self._unit / read_weights(sample_weight, len(mean))
         scale = np.sqrt(variance + self._spline.predictor_variance(rows))
-        return mean[:, None] + np.outer(
-            scale, self._residuals.quantiles(alpha)
-        )
+        low, high = self._residuals.quantiles(alpha)
+        return mean + low * scale, mean + high * scale
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return R-squared or, for a censored y, the concordance index."""

@@ -137,7 +137,7 @@ def test_a_noiseless_response_is_reproduced():
     for options in {}, {"reweight": True}, {"method": "ols"}:
         model = fit(table, exact, **options)
         assert_allclose(model.predict(table), exact, atol=1e-6)
-        assert np.ptp(model.predict_interval(table), axis=1).max() < 1e-3
+        assert np.ptp(model.predict_interval(table), axis=0).max() < 1e-3
 
 
 MODES = {
@@ -159,7 +159,7 @@ def test_order_and_units_do_not_matter(mode, units):
     (scaled["time"] if scaled.dtype.names else scaled)[:] *= d
     first = fit(table, response, **options)
     second = fit(other.iloc[rows], scaled[rows], grid=c * GRID, **options)
-    limits = second.predict_interval(other) / d
+    limits = np.divide(second.predict_interval(other), d)
     assert_allclose(limits, first.predict_interval(table), atol=1e-6)
     band = second.slope_function(simultaneous=True).high * b * c / d
     assert_allclose(
@@ -186,7 +186,8 @@ def test_origins_do_not_matter(model):
 
 def test_a_row_is_predicted_alone_as_in_a_batch(model):
     assert_allclose(
-        model.predict_interval(X[7:8]), model.predict_interval(X)[7:8]
+        model.predict_interval(X[7:8]),
+        np.array(model.predict_interval(X))[:, 7:8],
     )
 
 
@@ -444,7 +445,8 @@ def test_prediction_intervals_hold_where_noise_is_low_and_high(censored):
     seen = censor(response) if censored else response + 20
     model = fit(table[:2000], seen[:2000])
     low, high = (
-        model.predict_interval(table[2000:], confidence_level=0.9).T - 20
+        np.array(model.predict_interval(table[2000:], confidence_level=0.9))
+        - 20
     )
     inside = (low < response[2000:]) & (response[2000:] < high)
     for part in table["u"] < 0.3, table["u"] > 0.7, table["dose"].abs() > 1:

@@ -1,6 +1,6 @@
 """Each built page loads in Chromium with no network, and can be read.
 
-The name keeps this file out of `make test`; `make pages` runs it.
+`make pages` runs these tests, and `make test` does not.
 """
 
 import shutil
