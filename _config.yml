@@ -26,6 +26,8 @@ sphinx:
     html_css_files: [book.css]
     nb_execution_show_tb: true
     bibtex_reference_style: author_year
+    smartquotes: false  # else "auto" in a docstring cannot be copied
+    toc_object_entries_show_parents: hide
     autodoc_typehints: none
     autodoc_default_options:
       members: true
