@@ -238,16 +238,23 @@ class Smoother:
         self.mass = mass
         if self.design.intercept is not None:
             self.level = float(weights @ response / mass)
+        centred, noise = response - self.level, None
         while True:
-            centred = response - self.level
-            self.sums = products(self.design, self.rows, weights, centred)
+            design, fitted = self.design, None
+            self.sums = products(design, self.rows, weights, centred)
             diagonal = self._settle(known and known * self.inflation)
-            design, coef = self.design, self.piece.coef
-            fitted = predict(design, self.rows, coef) + self.level
-            if self.mode == "adaptive":
-                self.design = self._grown(diagonal, working, fitted)
+            refined = partial(
+                _refined, design, self.sums, self.piece, diagonal, self._worth
+            )
+            calm = np.ones(len(design.sizes))
+            if self.mode != "adaptive" or refined(calm) is design:
+                break
+            if noise is None:  # It takes a pass, and varies little with size.
+                noise = self._noise(working, fitted := self._fitted())
+            self.design = refined(noise)
             if self.design is design:
                 break
+        fitted = self._fitted() if fitted is None else fitted
         fit = self.piece.solution
         return Step(
             fitted, fit.dispersion / self.inflation, float(fit.edf.sum())
@@ -268,21 +275,18 @@ class Smoother:
             self.ranks, self.start = _widen(self.piece, full, ranks)
         return full.gram.diagonal()
 
-    def _grown(
-        self, diagonal: Floats, working: Working, fitted: Floats
-    ) -> Design:
-        """Return a finer design if one is needed, and else the present."""
-        design, sums, piece = self.design, self.sums, self.piece
-        refined = partial(_refined, design, sums, piece, diagonal, self._worth)
-        if refined(np.ones(len(design.sizes))) is design:
-            return design
+    def _fitted(self) -> Floats:
+        return predict(self.design, self.rows, self.piece.coef) + self.level
+
+    def _noise(self, working: Working, fitted: Floats) -> Floats:
+        """Return each term's noise over what the weights say it is."""
         scores = working.weights * (working.response - fitted)
-        meat = products(design, self.rows, scores * scores, scores).gram
+        meat = products(self.design, self.rows, scores * scores, scores).gram
         found, implied = (
-            np.bincount(piece.frame.term, m.diagonal())
-            for m in (meat, sums.gram)
+            np.bincount(self.piece.frame.term, m.diagonal())
+            for m in (meat, self.sums.gram)
         )
-        return refined(found / implied / piece.solution.dispersion)
+        return np.asarray(found / implied / self.piece.solution.dispersion)
 
     def pieces(self) -> list[Piece]:
         """Return the last fit, and one by third differences to join it."""
