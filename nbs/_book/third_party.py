@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from sphinx_proof.domain import ProofDomain
+
 # These do nothing while pages are read, but do not say so.
 SILENT = "sphinx-mathjax-offline", "sphinx_multitoc_numbering"
 
@@ -10,6 +12,8 @@ def allow_parallel(app: Any, config: Any) -> None:
     """Let Sphinx run several notebooks at once."""
     for name in SILENT:
         app.extensions[name].parallel_read_safe = True
+    # Sphinx insists on this method; the theorems are merged elsewhere.
+    ProofDomain.merge_domaindata = lambda *_: None
 
 
 def drop_thebe(
