@@ -22,141 +22,218 @@ parts:
       - file: nbs/manual/teaching
       - file: nbs/manual/notation
       - file: nbs/manual/sources
-  - caption: Curves and censoring
+  - caption: Curves, censoring and smoothing
     numbered: 1
     chapters:
       - file: nbs/core/curves
-      - file: nbs/core/semimetrics
-      - file: nbs/core/small_balls
-      - file: nbs/core/local
+      - file: nbs/core/kernels
       - file: nbs/core/censoring
-      - file: nbs/core/interpolation
-      - file: nbs/core/visits
-      - file: nbs/core/resampling
+      - file: nbs/core/concordance
+      - file: nbs/core/splines
+      - file: nbs/core/reml
+      - file: nbs/core/estimate
+      - file: nbs/core/index
+        sections:
+          - file: nbs/core/checks
+          - file: nbs/core/subsample
+          - file: nbs/core/blocks
+          - file: nbs/core/cluster
+          - file: nbs/core/jit
+          - file: nbs/core/results
+          - file: nbs/core/style
+  - caption: From records to tables
+    numbered: 1
+    chapters:
+      - file: nbs/inputs/interpolation
+      - file: nbs/inputs/visits
+      - file: nbs/inputs/resampling
+      - file: nbs/inputs/index
+        sections:
+          - file: nbs/inputs/tables
+          - file: nbs/inputs/columns
+          - file: nbs/inputs/layout
+          - file: nbs/inputs/matching
+          - file: nbs/inputs/outcomes
+          - file: nbs/inputs/records
+          - file: nbs/inputs/irregular
+          - file: nbs/inputs/estimator
+  - caption: Predicted distributions
+    numbered: 1
+    chapters:
+      - file: nbs/distributions/axis
+      - file: nbs/distributions/smoothing
+      - file: nbs/distributions/summaries
+      - file: nbs/distributions/laws
+      - file: nbs/distributions/index
+        sections:
+          - file: nbs/distributions/estimator
+          - file: nbs/distributions/pipelines
   - caption: Local linear densities
     numbered: 1
     chapters:
-      - file: nbs/density/weights
-      - file: nbs/density/pointwise
-      - file: nbs/density/uniform
-      - file: nbs/density/scan
-      - file: nbs/density/axis
-      - file: nbs/density/smoothing
-      - file: nbs/density/summaries
-      - file: nbs/density/distributions
-      - file: nbs/density/proper
-      - file: nbs/density/paper
-      - file: nbs/density/gaps
+      - file: nbs/local_linear/semimetrics
+      - file: nbs/local_linear/small_balls
+      - file: nbs/local_linear/weights
+      - file: nbs/local_linear/pointwise
+      - file: nbs/local_linear/uniform
+      - file: nbs/local_linear/bandwidths
+      - file: nbs/local_linear/proper
+      - file: nbs/local_linear/estimator
+      - file: nbs/local_linear/gaps
+      - file: nbs/local_linear/index
+        sections:
+          - file: nbs/local_linear/geometry
   - caption: The default, rung by rung
     numbered: 1
     chapters:
-      - file: nbs/density/estimators
-      - file: nbs/density/binned
-      - file: nbs/density/shrinkage
-      - file: nbs/density/newton
-      - file: nbs/density/guide
-      - file: nbs/density/ratio
-      - file: nbs/density/holdout
-      - file: nbs/density/screening
-      - file: nbs/density/directions
-      - file: nbs/density/clues
-      - file: nbs/density/search
-      - file: nbs/density/local
-      - file: nbs/density/averaging
-      - file: nbs/density/mixture
-      - file: nbs/density/outliers
+      - file: nbs/survival/estimators
+      - file: nbs/survival/exposure
+      - file: nbs/survival/shrinkage
+      - file: nbs/survival/newton
+      - file: nbs/survival/cox
+      - file: nbs/survival/hazard_ratio
+      - file: nbs/survival/leave_one_out
+      - file: nbs/survival/screening
+      - file: nbs/survival/indices
+      - file: nbs/survival/candidates
+      - file: nbs/survival/index_search
+      - file: nbs/survival/local_step
+      - file: nbs/survival/averaging
+      - file: nbs/survival/mixture
+      - file: nbs/survival/support
+      - file: nbs/survival/index
+        sections:
+          - file: nbs/survival/batches
+          - file: nbs/survival/residuals
+          - file: nbs/survival/ascent
+          - file: nbs/survival/features
+          - file: nbs/survival/cells
+          - file: nbs/survival/training
+          - file: nbs/survival/refit
+          - file: nbs/survival/explain
   - caption: Judging a forecast
     numbered: 1
     chapters:
       - file: nbs/metrics/index
-      - file: nbs/core/concordance
       - file: nbs/metrics/averages
       - file: nbs/metrics/brier
       - file: nbs/metrics/logscore
       - file: nbs/metrics/calibration
       - file: nbs/metrics/evaluation
-      - file: nbs/studies/pbc
-      - file: nbs/studies/tecator
+        sections:
+          - file: nbs/metrics/times
+          - file: nbs/metrics/folds
+          - file: nbs/metrics/heldout
+          - file: nbs/metrics/report
+      - file: nbs/metrics/pbc
+      - file: nbs/metrics/tecator
   - caption: Varying coefficients
     numbered: 1
     chapters:
-      - file: nbs/varying/splines
-      - file: nbs/varying/least_squares
-      - file: nbs/varying/rates
-      - file: nbs/varying/reml
-      - file: nbs/varying/smoother
-      - file: nbs/core/estimate
-      - file: nbs/varying/errors
-      - file: nbs/varying/hypotheses
-      - file: nbs/varying/noise
-      - file: nbs/varying/censored
-      - file: nbs/varying/regressor
-  - caption: Quasi-likelihood
-    numbered: 1
-    chapters:
-      - file: nbs/varying/quasi
-      - file: nbs/varying/variances
-      - file: nbs/varying/local
-      - file: nbs/varying/normality
-      - file: nbs/varying/bandwidth
-      - file: nbs/varying/bias
-      - file: nbs/varying/glm
+      - file: nbs/varying/spline/least_squares
+      - file: nbs/varying/spline/rates
+      - file: nbs/varying/spline/smoother
+      - file: nbs/varying/spline/standard_errors
+      - file: nbs/varying/spline/hypotheses
+      - file: nbs/varying/variance_model
+      - file: nbs/varying/functional/censored
+      - file: nbs/varying/functional/regressor
+      - file: nbs/varying/quasi/likelihood
+      - file: nbs/varying/quasi/variances
+      - file: nbs/varying/local/windows
+      - file: nbs/varying/local/normality
+      - file: nbs/varying/local/bandwidth
+      - file: nbs/varying/local/bias
+      - file: nbs/varying/quasi/glm
+      - file: nbs/varying/index
+        sections:
+          - file: nbs/varying/irls
+          - file: nbs/varying/options
+          - file: nbs/varying/estimator
+          - file: nbs/varying/spline/index
+            sections:
+              - file: nbs/varying/spline/cross_products
+              - file: nbs/varying/spline/terms
+              - file: nbs/varying/spline/design
+          - file: nbs/varying/functional/index
+          - file: nbs/varying/quasi/index
+            sections:
+              - file: nbs/varying/quasi/families
+              - file: nbs/varying/quasi/groups
+          - file: nbs/varying/local/index
+            sections:
+              - file: nbs/varying/local/fitting
   - caption: Confidence bands
     numbered: 1
     chapters:
-      - file: nbs/bands/lil
-      - file: nbs/bands/subexponential
-      - file: nbs/bands/empirical
-      - file: nbs/bands/methods
-      - file: nbs/bands/crossing
-      - file: nbs/bands/critical
+      - file: nbs/bands/iterated_logarithm/bridge
+      - file: nbs/bands/iterated_logarithm/subexponential
+      - file: nbs/bands/iterated_logarithm/empirical
+      - file: nbs/bands/exact/methods
+      - file: nbs/bands/exact/crossing
+      - file: nbs/bands/exact/critical
       - file: nbs/bands/testing
       - file: nbs/bands/power
       - file: nbs/bands/band
-      - file: nbs/bands/concavity
-      - file: nbs/bands/envelope
+      - file: nbs/bands/concavity/definition
+      - file: nbs/bands/concavity/envelope
       - file: nbs/bands/shaped
-      - file: nbs/bands/binary
+      - file: nbs/bands/concavity/binary
       - file: nbs/bands/binary_band
       - file: nbs/bands/censored
-  - caption: "Periodic signals: theory"
+      - file: nbs/bands/index
+        sections:
+          - file: nbs/bands/samples
+          - file: nbs/bands/result
+          - file: nbs/bands/plots
+          - file: nbs/bands/fitted
+          - file: nbs/bands/iterated_logarithm/index
+          - file: nbs/bands/exact/index
+            sections:
+              - file: nbs/bands/exact/sweep
+          - file: nbs/bands/concavity/index
+            sections:
+              - file: nbs/bands/concavity/classifier
+  - caption: Periodic signals
     numbered: 1
     chapters:
-      - file: nbs/periodic/model
-      - file: nbs/periodic/noise
-      - file: nbs/periodic/moments
+      - file: nbs/periodic/paper/model
+      - file: nbs/periodic/paper/noise
+      - file: nbs/periodic/paper/moments
       - file: nbs/periodic/pinsker
-      - file: nbs/periodic/proxy
-      - file: nbs/periodic/oracle
-      - file: nbs/periodic/efficiency
-  - caption: "Periodic signals: samples"
-    numbered: 1
-    chapters:
-      - file: nbs/periodic/folding
-      - file: nbs/periodic/design
-      - file: nbs/periodic/shrinkage
-      - file: nbs/periodic/trend
-      - file: nbs/periodic/outliers
-      - file: nbs/periodic/sharpening
-      - file: nbs/periodic/sparse
-      - file: nbs/periodic/fitting
+      - file: nbs/periodic/paper/proxy
+      - file: nbs/periodic/paper/oracle
+      - file: nbs/periodic/paper/efficiency
+      - file: nbs/periodic/fit/folding
+      - file: nbs/periodic/fit/design
+      - file: nbs/periodic/fit/shrinkage
+      - file: nbs/periodic/fit/trend
+      - file: nbs/periodic/fit/robust
+      - file: nbs/periodic/fit/sharpening
+      - file: nbs/periodic/fit/sparse
+      - file: nbs/periodic/fit/backfitting
       - file: nbs/periodic/bands
-      - file: nbs/periodic/whitening
-      - file: nbs/periodic/periodogram
-      - file: nbs/periodic/significance
-      - file: nbs/periodic/refinement
-      - file: nbs/periodic/search
-      - file: nbs/periodic/streaming
+      - file: nbs/periodic/search/whitening
+      - file: nbs/periodic/search/periodogram
+      - file: nbs/periodic/search/significance
+      - file: nbs/periodic/search/refinement
+      - file: nbs/periodic/search/aliases
+      - file: nbs/periodic/fit/streaming
       - file: nbs/periodic/estimator
       - file: nbs/periodic/mauna_loa
       - file: nbs/periodic/chicago
-  - caption: The project
-    chapters:
-      - file: nbs/manual/contributing
-      - file: nbs/manual/changelog
-      - file: nbs/manual/credits
-      - file: nbs/manual/bibliography
-  - caption: "Appendix: the machinery"
+      - file: nbs/periodic/index
+        sections:
+          - file: nbs/periodic/basis
+          - file: nbs/periodic/clock
+          - file: nbs/periodic/series
+          - file: nbs/periodic/report
+          - file: nbs/periodic/paper/index
+          - file: nbs/periodic/fit/index
+            sections:
+              - file: nbs/periodic/fit/prediction
+          - file: nbs/periodic/search/index
+  - caption: Data sets
     chapters:
       - file: nbs/datasets/index
         sections:
@@ -165,66 +242,8 @@ parts:
           - file: nbs/datasets/survival
           - file: nbs/datasets/varying
           - file: nbs/datasets/series
-      - file: nbs/core/index
-        sections:
-          - file: nbs/core/checks
-          - file: nbs/core/tables
-          - file: nbs/core/columns
-          - file: nbs/core/layout
-          - file: nbs/core/matching
-          - file: nbs/core/target
-          - file: nbs/core/records
-          - file: nbs/core/irregular
-          - file: nbs/core/order
-          - file: nbs/core/blocks
-          - file: nbs/core/chunks
-          - file: nbs/core/jit
-          - file: nbs/core/base
-          - file: nbs/core/results
-          - file: nbs/core/style
-      - file: nbs/density/index
-        sections:
-          - file: nbs/density/geometry
-          - file: nbs/density/base
-          - file: nbs/density/pipelines
-          - file: nbs/density/rows
-          - file: nbs/density/residuals
-          - file: nbs/density/ascent
-          - file: nbs/density/features
-          - file: nbs/density/cells
-          - file: nbs/density/training
-          - file: nbs/density/refit
-          - file: nbs/density/explain
-          - file: nbs/metrics/times
-          - file: nbs/metrics/folds
-          - file: nbs/metrics/heldout
-          - file: nbs/metrics/report
-      - file: nbs/varying/index
-        sections:
-          - file: nbs/varying/moments
-          - file: nbs/varying/terms
-          - file: nbs/varying/design
-          - file: nbs/varying/iteration
-          - file: nbs/varying/options
-          - file: nbs/varying/base
-          - file: nbs/varying/families
-          - file: nbs/varying/groups
-          - file: nbs/varying/local_fit
-      - file: nbs/bands/index
-        sections:
-          - file: nbs/bands/sweep
-          - file: nbs/bands/inputs
-          - file: nbs/bands/result
-          - file: nbs/bands/plots
-          - file: nbs/bands/fitted
-          - file: nbs/bands/classifier
-      - file: nbs/periodic/index
-        sections:
-          - file: nbs/periodic/basis
-          - file: nbs/periodic/clock
-          - file: nbs/periodic/series
-          - file: nbs/periodic/prediction
-          - file: nbs/periodic/report
+  - caption: The command line
+    chapters:
       - file: nbs/cli/index
         sections:
           - file: nbs/cli/source
@@ -247,3 +266,9 @@ parts:
           - file: nbs/cli/glm
           - file: nbs/cli/band
           - file: nbs/cli/periodic
+  - caption: The project
+    chapters:
+      - file: nbs/manual/contributing
+      - file: nbs/manual/changelog
+      - file: nbs/manual/credits
+      - file: nbs/manual/bibliography

@@ -16,26 +16,28 @@ if TYPE_CHECKING:
     from fdacens import datasets as datasets
     from fdacens import metrics as metrics
     from fdacens.bands.band import cdf_band
-    from fdacens.bands.classifier import BiLogConcaveClassifier
-    from fdacens.bands.concavity import is_bi_log_concave
-    from fdacens.bands.crossing import crossing_probability
+    from fdacens.bands.concavity.classifier import BiLogConcaveClassifier
+    from fdacens.bands.concavity.definition import is_bi_log_concave
+    from fdacens.bands.exact.crossing import crossing_probability
     from fdacens.bands.power import gof_power
     from fdacens.bands.testing import gof_test
-    from fdacens.core.resampling import CurveResampler
-    from fdacens.core.target import make_target
-    from fdacens.core.visits import curves_from_long, landmark
-    from fdacens.density.distributions import Distributions
-    from fdacens.density.estimators import (
-        ConditionalDensity,
-        FunctionalSurvival,
-    )
-    from fdacens.density.paper import LocalLinearDensity
-    from fdacens.density.pipelines import predict_distribution
+    from fdacens.distributions.laws import Distributions
+    from fdacens.distributions.pipelines import predict_distribution
+    from fdacens.inputs.outcomes import make_target
+    from fdacens.inputs.resampling import CurveResampler
+    from fdacens.inputs.visits import curves_from_long, landmark
+    from fdacens.local_linear.estimator import LocalLinearDensity
     from fdacens.metrics.evaluation import evaluate
     from fdacens.periodic.estimator import PeriodicRegressor
     from fdacens.periodic.pinsker import pinsker_estimate
-    from fdacens.varying.glm import VaryingCoefficientGLM
-    from fdacens.varying.regressor import PartiallyFunctionalRegressor
+    from fdacens.survival.estimators import (
+        ConditionalDensity,
+        FunctionalSurvival,
+    )
+    from fdacens.varying.functional.regressor import (
+        PartiallyFunctionalRegressor,
+    )
+    from fdacens.varying.quasi.glm import VaryingCoefficientGLM
 
 # %% ../nbs/index.ipynb #5207823a
 __version__ = "0.2.0"
@@ -63,26 +65,26 @@ _all_ = [
 ]
 _PARTS = ("datasets", "metrics")
 _HOME = {
-    "BiLogConcaveClassifier": "bands.classifier",
-    "ConditionalDensity": "density.estimators",
-    "CurveResampler": "core.resampling",
-    "Distributions": "density.distributions",
-    "FunctionalSurvival": "density.estimators",
-    "LocalLinearDensity": "density.paper",
-    "PartiallyFunctionalRegressor": "varying.regressor",
+    "BiLogConcaveClassifier": "bands.concavity.classifier",
+    "ConditionalDensity": "survival.estimators",
+    "CurveResampler": "inputs.resampling",
+    "Distributions": "distributions.laws",
+    "FunctionalSurvival": "survival.estimators",
+    "LocalLinearDensity": "local_linear.estimator",
+    "PartiallyFunctionalRegressor": "varying.functional.regressor",
     "PeriodicRegressor": "periodic.estimator",
-    "VaryingCoefficientGLM": "varying.glm",
+    "VaryingCoefficientGLM": "varying.quasi.glm",
     "cdf_band": "bands.band",
-    "crossing_probability": "bands.crossing",
-    "curves_from_long": "core.visits",
+    "crossing_probability": "bands.exact.crossing",
+    "curves_from_long": "inputs.visits",
     "evaluate": "metrics.evaluation",
     "gof_power": "bands.power",
     "gof_test": "bands.testing",
-    "is_bi_log_concave": "bands.concavity",
-    "landmark": "core.visits",
-    "make_target": "core.target",
+    "is_bi_log_concave": "bands.concavity.definition",
+    "landmark": "inputs.visits",
+    "make_target": "inputs.outcomes",
     "pinsker_estimate": "periodic.pinsker",
-    "predict_distribution": "density.pipelines",
+    "predict_distribution": "distributions.pipelines",
 }
 
 if not TYPE_CHECKING:

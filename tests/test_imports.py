@@ -11,12 +11,15 @@ import pytest
 PACKAGE = Path(__file__).parents[1] / "fdacens"
 MAY_IMPORT = {
     "core": set(),
-    "density": {"core"},
-    "varying": {"core"},
-    "bands": {"core"},
-    "periodic": {"core"},
-    "metrics": {"core", "density"},
-    "datasets": {"core", "periodic"},
+    "inputs": {"core"},
+    "distributions": {"core", "inputs"},
+    "local_linear": {"core", "inputs", "distributions"},
+    "survival": {"core", "inputs", "distributions"},
+    "varying": {"core", "inputs"},
+    "bands": {"core", "inputs"},
+    "periodic": {"core", "inputs"},
+    "metrics": {"core", "inputs", "distributions", "survival"},
+    "datasets": {"core", "inputs", "periodic"},
 }
 NOT_AT_RUN_TIME = {"fastcore", "nbdev", "skfda", "sksurv", "statsmodels"}
 
@@ -42,7 +45,7 @@ def test_every_part_has_a_rule():
 @pytest.mark.parametrize("part", MAY_IMPORT)
 def test_a_part_imports_only_what_it_may(part):
     allowed = MAY_IMPORT[part] | {part, "__version__"}
-    for path in (PACKAGE / part).glob("*.py"):
+    for path in (PACKAGE / part).glob("**/*.py"):
         ours = [name for name in imported(path) if name.startswith("fdacens")]
         assert {name.split(".")[1] for name in ours} <= allowed, path.name
 

@@ -9,9 +9,9 @@ from scipy import special, stats
 
 from benchmarks.harness import table
 from fdacens.bands.band import cdf_band
-from fdacens.bands.critical import Procedure
-from fdacens.bands.crossing import crossing_probability
-from fdacens.bands.methods import METHODS
+from fdacens.bands.exact.critical import Procedure
+from fdacens.bands.exact.crossing import crossing_probability
+from fdacens.bands.exact.methods import METHODS
 from fdacens.bands.testing import gof_test
 
 REFERENCE = Path(__file__).parents[2] / "tests/reference/bands_mpmath.json"

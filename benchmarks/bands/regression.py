@@ -8,7 +8,7 @@ from sklearn.isotonic import IsotonicRegression
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.harness import table
-from fdacens.bands.classifier import BiLogConcaveClassifier
+from fdacens.bands.concavity.classifier import BiLogConcaveClassifier
 
 RUNS = 40
 TRUTHS = {

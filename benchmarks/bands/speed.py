@@ -13,11 +13,11 @@ from scipy import special, stats
 
 from benchmarks.harness import cold_start, run_r, table, timed
 from fdacens import make_target
-from fdacens.bands import critical
 from fdacens.bands.band import cdf_band
-from fdacens.bands.classifier import BiLogConcaveClassifier
-from fdacens.bands.crossing import crossing_probability
-from fdacens.bands.methods import METHODS
+from fdacens.bands.concavity.classifier import BiLogConcaveClassifier
+from fdacens.bands.exact import critical
+from fdacens.bands.exact.crossing import crossing_probability
+from fdacens.bands.exact.methods import METHODS
 from fdacens.bands.result import CdfBand
 from fdacens.bands.testing import gof_test
 from fdacens.core.checks import Floats

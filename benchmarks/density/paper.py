@@ -9,7 +9,7 @@ from statsmodels.nonparametric.kernel_density import KDEMultivariateConditional
 from benchmarks.harness import cold_start, table, timed
 from fdacens.core.curves import principal_components
 from fdacens.datasets.survival import make_survival
-from fdacens.density.paper import LocalLinearDensity
+from fdacens.local_linear.estimator import LocalLinearDensity
 
 TIMES = (np.arange(50) + 0.5) / 20
 SEARCHES = [
@@ -24,7 +24,7 @@ SEARCHES = [
 ]
 FIRST_CALL = """
 from fdacens.datasets.survival import make_survival
-from fdacens.density.paper import LocalLinearDensity
+from fdacens.local_linear.estimator import LocalLinearDensity
 data = make_survival(1000)
 LocalLinearDensity().fit(data.X, data.y).predict_distribution(data.X[:300])
 """

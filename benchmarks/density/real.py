@@ -10,8 +10,8 @@ from benchmarks.density.peers import DESCRIPTION, KINDS, peer_survival
 from benchmarks.density.tasks import FIRST_SEED, Task, brier_losses, ours
 from benchmarks.harness import table
 from fdacens.core.checks import Bools, Floats, Ints
-from fdacens.core.visits import landmark
 from fdacens.datasets import load_pbc, load_tecator
+from fdacens.inputs.visits import landmark
 
 FOLDS, REPEATS = 5, 2
 LANDMARK, YEAR = 730, 365.25

@@ -11,7 +11,7 @@ from sklearn.utils import check_array
 
 from benchmarks.harness import table, timed
 from fdacens import CurveResampler, curves_from_long, landmark
-from fdacens.core.layout import fit_layout
+from fdacens.inputs.layout import fit_layout
 
 SUBJECTS, VISITS = 100_000, 1_000_000
 GRID = np.linspace(0, 730, 17)

@@ -10,7 +10,7 @@ from benchmarks.harness import table
 from benchmarks.varying.designs import DESIGNS, FIRST_SEED, FRESH, TUNING
 from benchmarks.varying.fits import ours, peer
 from fdacens.datasets.real import load_tecator
-from fdacens.varying.regressor import PartiallyFunctionalRegressor
+from fdacens.varying.functional.regressor import PartiallyFunctionalRegressor
 
 REFERENCE = Path(__file__).parents[2] / "tests/reference"
 RUNS, MANY_RUNS = {500: 40, 10_000: 8}, {500: 4, 10_000: 2}

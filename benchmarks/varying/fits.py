@@ -27,8 +27,10 @@ class Runs(NamedTuple):
 
 def estimator(name, **options):
     """The estimator that a user would build for a design."""
-    from fdacens.varying.glm import VaryingCoefficientGLM
-    from fdacens.varying.regressor import PartiallyFunctionalRegressor
+    from fdacens.varying.functional.regressor import (
+        PartiallyFunctionalRegressor,
+    )
+    from fdacens.varying.quasi.glm import VaryingCoefficientGLM
 
     design = DESIGNS[name]
     if design.slope:

@@ -8,8 +8,8 @@ __all__ = ['cdf_band']
 # %% ../../nbs/bands/band.ipynb #bd1f1bec
 from typing import Any
 
-from .inputs import read_sample
 from .result import CdfBand
+from .samples import read_sample
 from .shaped import ShapedBand
 from .testing import choose_procedure
 from ..core.checks import as_confidence, check_choice
@@ -40,7 +40,7 @@ def cdf_band(
         ties or censoring. For n over a million it is met approximately.
     method : str, default="lil"
         Or "lil-ecdf", "duembgen-wellner", "berk-jones", "equal-local-levels",
-        "higher-criticism" or "ks"; see :doc:`/nbs/bands/methods`.
+        "higher-criticism" or "ks"; see :doc:`/nbs/bands/exact/methods`.
     shape : {None, "bi-log-concave"}, default=None
         Assume that log F and log(1 - F) are concave, and return the narrower
         `ShapedBand`. A band that is not empty is no evidence for the shape.

@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaincinv
 
-from .envelope import Envelope, refine
+from .concavity.envelope import Envelope, refine
 from .plots import shade_band
 from ..core.checks import Floats, as_points
 from ..core.results import Summary

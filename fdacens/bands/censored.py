@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .critical import SIDES
+from .exact.critical import SIDES
 from ..core.checks import Bools, Floats, Ints
 from ..core.jit import jit
 

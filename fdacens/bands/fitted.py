@@ -13,11 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from .critical import Procedure
-from .inputs import Law, Sample
+from .exact.critical import Procedure
+from .samples import Law, Sample
 from ..core.blocks import in_parallel
 from ..core.checks import Floats
-from ..core.target import merge_near_ties
+from ..inputs.outcomes import merge_near_ties
 
 # %% ../../nbs/bands/fitted.ipynb #1bc5e93a
 ON_THE_END = 1e-12

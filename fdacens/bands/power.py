@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from .critical import EXACT_UP_TO
-from .crossing import crossing_probability
-from .inputs import Sample, read_law
+from .exact.critical import EXACT_UP_TO
+from .exact.crossing import crossing_probability
+from .samples import Sample, read_law
 from .testing import choose_procedure
 from ..core.checks import as_count, as_level
 

@@ -17,9 +17,9 @@ import numpy as np
 import pandas as pd
 
 from .censored import CensoredProcedure
-from .critical import Procedure
-from .inputs import Sample, read_law
+from .exact.critical import Procedure
 from .plots import against_diagonal, shade_band, thin
+from .samples import Sample, read_law
 from ..core.checks import Floats, Ints, as_points
 from ..core.results import Summary
 from ..core.style import BLUE, axes_or_new, limits_name, literal

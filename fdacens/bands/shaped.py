@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 from numpy.polynomial import laguerre, legendre
 
-from .critical import LARGEST_KAPPA
-from .envelope import Envelope, Floor, refine
-from .inputs import read_law
+from .concavity.envelope import Envelope, Floor, refine
+from .exact.critical import LARGEST_KAPPA
 from .result import CdfBand
+from .samples import read_law
 from ..core.checks import Floats, as_count, as_points, as_vector
 
 # %% ../../nbs/bands/shaped.ipynb #77e5d5bf

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 from .censored import CensoredProcedure
-from .critical import SIDES, Procedure
-from .inputs import Sample, is_family, read_law, read_sample
-from .methods import read_method
+from .exact.critical import SIDES, Procedure
+from .exact.methods import read_method
+from .samples import Sample, is_family, read_law, read_sample
 from ..core.checks import Floats, as_count, check_choice
 from ..core.results import TestResult
 
@@ -106,7 +106,7 @@ def gof_test(
         too large. To fit them, pass the family: ``scipy.stats.norm``.
     method : str, default="lil"
         Or "lil-ecdf", "duembgen-wellner", "berk-jones", "equal-local-levels",
-        "higher-criticism" or "ks"; see :doc:`/nbs/bands/methods`.
+        "higher-criticism" or "ks"; see :doc:`/nbs/bands/exact/methods`.
     nu : float, optional
         From 0 to 6: how much the first three methods favour the body over
         the tails. The default is 3, or 1 for "duembgen-wellner".

@@ -19,7 +19,7 @@ import numpy as np
 import pandas as pd
 
 from .names import Wanted, fold, lacking, locate, quoted
-from ..core.columns import abridge
+from ..inputs.columns import abridge
 
 # %% ../../nbs/cli/delimited.ipynb #6d935078
 SEPARATORS, SINGLE = ",;\t|", "\x1f"

@@ -14,9 +14,9 @@ import numpy as np
 import fdacens
 from .output import tell
 from .variables import Subjects
-from ..core.layout import fit_layout
 from ..core.style import literal
-from ..density.distributions import Distributions
+from ..distributions.laws import Distributions
+from ..inputs.layout import fit_layout
 from ..metrics.heldout import HeldOut
 from ..metrics.report import Evaluation
 

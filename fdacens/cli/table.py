@@ -34,7 +34,7 @@ from fdacens.cli.numbers import (
     read_numbers,
 )
 from .totals import check_labels, check_sums
-from ..core.columns import abridge
+from ..inputs.columns import abridge
 
 # %% ../../nbs/cli/table.ipynb #934c95e0
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ import pandas as pd
 
 from .names import quoted, refuse
 from ..core.checks import Floats
-from ..core.columns import abridge
+from ..inputs.columns import abridge
 
 # %% ../../nbs/cli/totals.ipynb #a83d8087
 LAST_ROWS = 6

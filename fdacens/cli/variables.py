@@ -24,8 +24,8 @@ import fdacens
 from .names import Wanted, fold, quoted, refuse, wanting
 from .output import tell
 from .table import Style, Table, as_code, read_table
-from ..core.columns import abridge, check_grid, split_name
-from ..core.tables import grid_names
+from ..inputs.columns import abridge, check_grid, split_name
+from ..inputs.tables import grid_names
 
 # %% ../../nbs/cli/variables.ipynb #f0135be5
 def load(

@@ -24,7 +24,7 @@ from fdacens.cli.variables import (
     load,
     outcome,
 )
-from ..core.columns import split_name
+from ..inputs.columns import split_name
 
 # %% ../../nbs/cli/visits.ipynb #c7d38aef
 def _with_scalars(X: pd.DataFrame, drop: bool) -> Any:

@@ -24,7 +24,7 @@ from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
-from fdacens.core.chunks import (
+from fdacens.core.cluster import (
     add_tasks,
     chunk_tasks,
     fetch_rows,

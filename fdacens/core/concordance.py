@@ -23,7 +23,7 @@ from fdacens.core.checks import (
     read_weights,
 )
 from .jit import jit
-from .target import merge_near_ties, read_target
+from ..inputs.outcomes import merge_near_ties, read_target
 
 # %% ../../nbs/core/concordance.ipynb #87e3f96c
 @jit()

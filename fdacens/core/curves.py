@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from .blocks import map_blocks, sum_blocks
 from .checks import Floats
-from .order import NOISE, fingerprint
+from .subsample import NOISE, fingerprint
 
 # %% ../../nbs/core/curves.ipynb #4996e9ea
 def quadrature_weights(grid: Floats) -> Floats:

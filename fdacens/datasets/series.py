@@ -14,7 +14,7 @@ import pandas as pd
 
 from ..core.checks import Floats, as_count, check_choice
 from .real import _read
-from ..periodic.noise import LevyOU
+from ..periodic.paper.noise import LevyOU
 
 # %% ../../nbs/datasets/series.ipynb #da4e90d6
 def _read_dated(name: str) -> pd.DataFrame:

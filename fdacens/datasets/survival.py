@@ -22,7 +22,7 @@ from fdacens.core.checks import (
     as_floats,
     check_choice,
 )
-from ..core.target import make_target
+from ..inputs.outcomes import make_target
 
 # %% ../../nbs/datasets/survival.ipynb #c4193a8e
 GRID = (np.arange(50) + 0.5) / 50

@@ -31,7 +31,7 @@ from ..core.concordance import Score
 from ..core.estimate import critical_value
 from ..core.results import Summary
 from ..core.style import BLUE, TRUTH, axes_or_new, limits_name
-from ..core.target import is_plain, merge_near_ties
+from ..inputs.outcomes import is_plain, merge_near_ties
 from fdacens.metrics.averages import (
     Outcomes,
     combine,

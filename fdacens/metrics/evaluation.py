@@ -29,7 +29,7 @@ from fdacens.core.concordance import (
     pair_sums,
     uno_weights,
 )
-from ..core.target import is_plain, read_target
+from ..inputs.outcomes import is_plain, read_target
 from fdacens.metrics.averages import (
     Outcomes,
     combine,

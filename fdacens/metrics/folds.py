@@ -20,10 +20,10 @@ from scipy.sparse.csgraph import connected_components
 
 from ..core.blocks import map_blocks, sum_blocks
 from ..core.checks import Bools, Floats, Ints, as_count
-from ..core.irregular import read_irregular
-from ..core.order import NOISE, fingerprint
-from ..core.tables import REAL, unwrap
-from ..core.target import merge_near_ties
+from ..core.subsample import NOISE, fingerprint
+from ..inputs.irregular import read_irregular
+from ..inputs.outcomes import merge_near_ties
+from ..inputs.tables import REAL, unwrap
 
 # %% ../../nbs/metrics/folds.ipynb #5b3e0e0b
 GAP = np.e

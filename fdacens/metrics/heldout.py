@@ -22,11 +22,11 @@ from sklearn.utils import _safe_indexing
 from ..core.blocks import in_parallel
 from ..core.censoring import Steps, kaplan_meier
 from ..core.checks import Floats, Ints, as_level
-from ..density.base import warn_far
-from ..density.distributions import Distributions
-from ..density.estimators import ConditionalDensity, FunctionalSurvival
-from ..density.pipelines import innermost, predict_distribution
+from ..distributions.estimator import warn_far
+from ..distributions.laws import Distributions
+from ..distributions.pipelines import innermost, predict_distribution
 from .times import read_outcomes
+from ..survival.estimators import ConditionalDensity, FunctionalSurvival
 
 # %% ../../nbs/metrics/heldout.ipynb #4f0a8bc0
 @dataclass(frozen=True, eq=False, repr=False)

@@ -25,7 +25,7 @@ from fdacens.core.style import (
     limits_name,
     shade,
 )
-from ..core.target import is_plain
+from ..inputs.outcomes import is_plain
 from .calibration import Calibration, calibration_curve
 from .heldout import NAMES, HeldOut
 from .times import Rounding, read_outcomes, read_times

@@ -22,8 +22,8 @@ from fdacens.core.checks import (
     as_vector,
     check_aligned,
 )
-from ..core.target import read_target
-from ..density.axis import rounding_step
+from ..distributions.axis import rounding_step
+from ..inputs.outcomes import read_target
 
 # %% ../../nbs/metrics/times.ipynb #b4d40b1a
 NUDGE = 1e-9

@@ -16,9 +16,9 @@ from scipy.special import ndtr, stdtrit
 
 from ..core.checks import Bools, Floats
 from ..core.estimate import CurveEstimate, critical_value
-from .design import SLACK, SMALL_GAP
-from .fitting import Fit
-from .folding import interpolate, phase_of
+from .fit.backfitting import Fit
+from .fit.design import SLACK, SMALL_GAP
+from .fit.folding import interpolate, phase_of
 
 # %% ../../nbs/periodic/bands.ipynb #ab99b5be
 def _distances(n_cells: int) -> Floats:

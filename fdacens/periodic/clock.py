@@ -21,9 +21,9 @@ import pandas as pd
 
 from ..core.blocks import map_blocks
 from ..core.checks import Floats, as_floats, as_vector
-from ..core.chunks import check_dask, is_dask
-from ..core.columns import Header, select
-from ..core.tables import as_matrix, column_names, unwrap
+from ..core.cluster import check_dask, is_dask
+from ..inputs.columns import Header, select
+from ..inputs.tables import as_matrix, column_names, unwrap
 
 # %% ../../nbs/periodic/clock.ipynb #607510f9
 def gathered(column: Any) -> Any:

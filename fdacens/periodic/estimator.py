@@ -18,7 +18,6 @@ from sklearn.base import RegressorMixin
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ..core.base import TableEstimator
 from ..core.blocks import map_blocks, one_blas_thread
 from fdacens.core.checks import (
     Floats,
@@ -26,9 +25,10 @@ from fdacens.core.checks import (
     as_vector,
     is_auto,
 )
-from ..core.chunks import count_chunks
+from ..core.cluster import count_chunks
 from ..core.results import Summary, TestResult
-from ..core.tables import unwrap
+from ..inputs.estimator import TableEstimator
+from ..inputs.tables import unwrap
 from . import report
 from .bands import SignalEstimate, default_phases, limits
 from fdacens.periodic.clock import (
@@ -37,16 +37,21 @@ from fdacens.periodic.clock import (
     is_table,
     time_column,
 )
-from fdacens.periodic.fitting import (
+from fdacens.periodic.fit.backfitting import (
     Fit,
     Robust,
     Trend,
     fit_signal,
     least_squares,
 )
-from .folding import Samples, phase_of
-from .prediction import Predictor
-from .search import Search, find_period, known_period_test
+from .fit.folding import Samples, phase_of
+from .fit.prediction import Predictor
+from .fit.streaming import Stream
+from fdacens.periodic.search.aliases import (
+    Search,
+    find_period,
+    known_period_test,
+)
 from fdacens.periodic.series import (
     MIN_ROWS,
     check_coverage,
@@ -57,7 +62,6 @@ from fdacens.periodic.series import (
     in_order,
     read_series,
 )
-from .streaming import Stream
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

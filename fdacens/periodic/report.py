@@ -16,9 +16,9 @@ import numpy as np
 import pandas as pd
 
 from ..core.style import GREY, RED, axes_or_new
-from .fitting import Fit
-from .folding import interpolate, phase_of
-from .search import Search
+from .fit.backfitting import Fit
+from .fit.folding import interpolate, phase_of
+from .search.aliases import Search
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

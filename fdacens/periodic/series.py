@@ -22,11 +22,11 @@ from fdacens.core.checks import (
     check_choice,
     read_weights,
 )
-from ..core.layout import LARGEST
-from ..core.order import ranking
+from ..core.subsample import ranking
+from ..inputs.layout import LARGEST
 from .clock import gathered
-from .design import SLACK
-from .fitting import MAX_FIXED
+from .fit.backfitting import MAX_FIXED
+from .fit.design import SLACK
 
 # %% ../../nbs/periodic/series.ipynb #bc02f6af
 def _read_values(y: Any) -> Floats:

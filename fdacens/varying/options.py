@@ -17,12 +17,12 @@ from fdacens.core.checks import (
     is_auto,
     read_weights,
 )
-from ..core.columns import select
-from ..core.layout import Table
-from ..core.order import NOISE
-from .design import MAX_COLUMNS, Design, describe
-from .smoother import Mode, Smoother, default_sizes
-from .splines import ORDER
+from ..core.splines import ORDER
+from ..core.subsample import NOISE
+from ..inputs.columns import select
+from ..inputs.layout import Table
+from .spline.design import MAX_COLUMNS, Design, describe
+from .spline.smoother import Mode, Smoother, default_sizes
 
 # %% ../../nbs/varying/options.ipynb #7ba8b5a7
 def read_sizes(varying: Any, curve: Any) -> tuple[int | None, int | None]:

@@ -14,8 +14,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import special, stats
 
 from fdacens.bands.band import cdf_band
-from fdacens.bands.critical import SIDES
-from fdacens.bands.methods import METHODS
+from fdacens.bands.exact.critical import SIDES
+from fdacens.bands.exact.methods import METHODS
 from fdacens.bands.power import gof_power
 from fdacens.bands.testing import gof_test
 

@@ -9,8 +9,8 @@ from scipy import stats
 from fdacens import make_target
 from fdacens.bands.band import cdf_band
 from fdacens.bands.censored import CensoredProcedure
-from fdacens.bands.critical import SIDES
-from fdacens.bands.crossing import crossing_probability
+from fdacens.bands.exact.critical import SIDES
+from fdacens.bands.exact.crossing import crossing_probability
 from fdacens.bands.testing import gof_test
 
 EXPONENTIAL = stats.expon()

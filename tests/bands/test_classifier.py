@@ -11,8 +11,8 @@ from scipy import special, stats
 from sklearn.isotonic import IsotonicRegression
 from sklearn.utils.estimator_checks import check_estimator
 
-from fdacens.bands.classifier import BiLogConcaveClassifier
-from fdacens.bands.concavity import is_bi_log_concave
+from fdacens.bands.concavity.classifier import BiLogConcaveClassifier
+from fdacens.bands.concavity.definition import is_bi_log_concave
 from fdacens.datasets.samples import load_challenger_orings
 
 

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import special, stats
 
-from fdacens.bands import critical
-from fdacens.bands.critical import Procedure
-from fdacens.bands.crossing import crossing_probability
-from fdacens.bands.methods import METHODS, read_method
+from fdacens.bands.exact import critical
+from fdacens.bands.exact.critical import Procedure
+from fdacens.bands.exact.crossing import crossing_probability
+from fdacens.bands.exact.methods import METHODS, read_method
 
 NAMES = {
     "lil": "lil",

@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import integrate, optimize, stats
 
 from fdacens.bands.band import cdf_band
-from fdacens.bands.concavity import is_bi_log_concave
-from fdacens.bands.envelope import enclose
+from fdacens.bands.concavity.definition import is_bi_log_concave
+from fdacens.bands.concavity.envelope import enclose
 from fdacens.datasets.samples import load_galaxies
 
 LAWS = [stats.norm(), stats.expon(), stats.uniform(), stats.gumbel_l()]

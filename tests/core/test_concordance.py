@@ -10,7 +10,7 @@ from fdacens.core.concordance import (
     concordance_index,
     pair_sums,
 )
-from fdacens.core.target import make_target
+from fdacens.inputs.outcomes import make_target
 
 
 def sample(seed, n=120, decimals=9):

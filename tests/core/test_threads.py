@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fdacens.core import blocks, order
+from fdacens.core import blocks, subsample
 from fdacens.core.blocks import on_threads, one_blas_thread
 
 quick = settings(max_examples=30, derandomize=True, deadline=None)
@@ -113,8 +113,8 @@ def test_overlapping_fits_leave_blas_as_they_found_it():
 @given(st.sampled_from([1, 2, 50, 10**9]), st.integers(2, 6), st.booleans())
 def test_a_shared_sort_is_a_sort(distinct, n_jobs, ascending):
     rng = np.random.default_rng(distinct)
-    values = rng.integers(distinct, size=order.LONG + 17).astype(float)
+    values = rng.integers(distinct, size=subsample.LONG + 17).astype(float)
     values = np.sort(values) if ascending else values
-    rows = order.ranking(values, n_jobs)
+    rows = subsample.ranking(values, n_jobs)
     assert (values[rows] == np.sort(values)).all()
     assert (np.bincount(rows) == 1).all()

@@ -1,7 +1,7 @@
 """The shipped data match what their documentation says."""
 
-from fdacens.core.layout import fit_layout
 from fdacens.datasets import load_pbc, load_tecator
+from fdacens.inputs.layout import fit_layout
 
 
 def test_pbc():

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 from fdacens.datasets.series import make_periodic
-from fdacens.periodic import folding
 from fdacens.periodic.estimator import PeriodicRegressor
+from fdacens.periodic.fit import folding
 
 pytestmark = pytest.mark.filterwarnings("error")
 T, Y, _ = make_periodic(6000, shape="step", noise="jumps", regular=False)

@@ -4,8 +4,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fdacens.periodic.efficiency import pinsker_constant
-from fdacens.periodic.noise import LevyOU
+from fdacens.periodic.paper.efficiency import pinsker_constant
+from fdacens.periodic.paper.noise import LevyOU
 from fdacens.periodic.pinsker import pinsker_estimate
 
 REFERENCE = Path(__file__).parents[1] / "reference" / "periodic_paper.json"

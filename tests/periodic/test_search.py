@@ -7,7 +7,7 @@ from scipy.signal import lfilter
 
 from fdacens.datasets.series import load_temperature, make_periodic
 from fdacens.periodic.estimator import PeriodicRegressor
-from fdacens.periodic.periodogram import rhythm
+from fdacens.periodic.search.periodogram import rhythm
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -9,7 +9,7 @@ from sklearn.base import clone
 
 import fdacens
 from fdacens.datasets import make_survival
-from fdacens.density import training
+from fdacens.survival import training
 
 ROWS = 10_000
 

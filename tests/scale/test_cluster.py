@@ -15,9 +15,9 @@ from scipy import stats
 
 from fdacens import FunctionalSurvival, evaluate, gof_test
 from fdacens.core.blocks import sum_blocks
-from fdacens.core.chunks import spread
+from fdacens.core.cluster import spread
 from fdacens.datasets import make_survival
-from fdacens.periodic import folding
+from fdacens.periodic.fit import folding
 
 CHUNKS = 8
 

@@ -10,10 +10,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 from fdacens.core import blocks
-from fdacens.core.target import make_target
 from fdacens.datasets.varying import make_partially_functional
-from fdacens.varying.glm import VaryingCoefficientGLM
-from fdacens.varying.regressor import PartiallyFunctionalRegressor
+from fdacens.inputs.outcomes import make_target
+from fdacens.varying.functional.regressor import PartiallyFunctionalRegressor
+from fdacens.varying.quasi.glm import VaryingCoefficientGLM
 
 X, y, _ = make_partially_functional(300, n_points=11)
 GRID, CURVE = np.linspace(0, 1, 11), {"x": list(range(3, 14))}

@@ -14,15 +14,15 @@ from scipy.interpolate import BSpline
 from scipy.linalg import block_diag
 from scipy.optimize import minimize
 
-from fdacens.core import blocks
-from fdacens.core.layout import fit_layout
-from fdacens.varying import design as engine
-from fdacens.varying import errors, reml
-from fdacens.varying.hypotheses import mixture_tail
-from fdacens.varying.iteration import Working
-from fdacens.varying.regressor import PartiallyFunctionalRegressor
-from fdacens.varying.smoother import Smoother
-from fdacens.varying.splines import basis
+from fdacens.core import blocks, reml
+from fdacens.core.splines import basis
+from fdacens.inputs.layout import fit_layout
+from fdacens.varying.functional.regressor import PartiallyFunctionalRegressor
+from fdacens.varying.irls import Working
+from fdacens.varying.spline import design as engine
+from fdacens.varying.spline import standard_errors as errors
+from fdacens.varying.spline.hypotheses import mixture_tail
+from fdacens.varying.spline.smoother import Smoother
 
 REFERENCE = json.loads(
     (Path(__file__).parents[1] / "reference/vcpflm_lm.json").read_text()

@@ -16,16 +16,17 @@ from scipy.special import expit, logit
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.estimator_checks import check_estimator
 
-from fdacens.core.target import make_target
 from fdacens.datasets.varying import (
     load_rand_health,
     make_partially_functional,
 )
 from fdacens.datasets.varying import make_varying_glm as simulate
-from fdacens.varying import errors, local_fit
-from fdacens.varying.families import FAMILIES
-from fdacens.varying.glm import VaryingCoefficientGLM as GLM
-from fdacens.varying.regressor import PartiallyFunctionalRegressor
+from fdacens.inputs.outcomes import make_target
+from fdacens.varying.functional.regressor import PartiallyFunctionalRegressor
+from fdacens.varying.local import fitting as local_fit
+from fdacens.varying.quasi.families import FAMILIES
+from fdacens.varying.quasi.glm import VaryingCoefficientGLM as GLM
+from fdacens.varying.spline import standard_errors as errors
 
 pytestmark = pytest.mark.filterwarnings("error")
 REFERENCE = Path(__file__).parents[1] / "reference"

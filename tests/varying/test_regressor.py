@@ -18,11 +18,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from fdacens.core.target import make_target
 from fdacens.datasets.real import load_tecator
 from fdacens.datasets.varying import make_partially_functional as simulate
-from fdacens.varying import noise
-from fdacens.varying.regressor import PartiallyFunctionalRegressor as Regressor
+from fdacens.inputs.outcomes import make_target
+from fdacens.varying import variance_model as noise
+from fdacens.varying.functional.regressor import (
+    PartiallyFunctionalRegressor as Regressor,
+)
 
 pytestmark = pytest.mark.filterwarnings("error")
 X, y, TRUTH = simulate(300, n_points=21)
