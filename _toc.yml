@@ -52,7 +52,6 @@ parts:
           - file: nbs/inputs/tables
           - file: nbs/inputs/columns
           - file: nbs/inputs/layout
-          - file: nbs/inputs/matching
           - file: nbs/inputs/outcomes
           - file: nbs/inputs/records
           - file: nbs/inputs/irregular
@@ -67,7 +66,6 @@ parts:
       - file: nbs/distributions/index
         sections:
           - file: nbs/distributions/estimator
-          - file: nbs/distributions/pipelines
   - caption: Local linear densities
     numbered: 1
     chapters:
@@ -104,10 +102,7 @@ parts:
       - file: nbs/survival/index
         sections:
           - file: nbs/survival/batches
-          - file: nbs/survival/residuals
-          - file: nbs/survival/ascent
           - file: nbs/survival/features
-          - file: nbs/survival/cells
           - file: nbs/survival/training
           - file: nbs/survival/refit
           - file: nbs/survival/explain
@@ -230,8 +225,6 @@ parts:
           - file: nbs/periodic/report
           - file: nbs/periodic/paper/index
           - file: nbs/periodic/fit/index
-            sections:
-              - file: nbs/periodic/fit/prediction
           - file: nbs/periodic/search/index
   - caption: Data sets
     chapters:

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from fdacens.bands.exact.crossing import crossing_probability
     from fdacens.bands.power import gof_power
     from fdacens.bands.testing import gof_test
+    from fdacens.distributions.estimator import predict_distribution
     from fdacens.distributions.laws import Distributions
-    from fdacens.distributions.pipelines import predict_distribution
     from fdacens.inputs.outcomes import make_target
     from fdacens.inputs.resampling import CurveResampler
     from fdacens.inputs.visits import curves_from_long, landmark
@@ -84,7 +84,7 @@ _HOME = {
     "landmark": "inputs.visits",
     "make_target": "inputs.outcomes",
     "pinsker_estimate": "periodic.pinsker",
-    "predict_distribution": "distributions.pipelines",
+    "predict_distribution": "distributions.estimator",
 }
 
 if not TYPE_CHECKING:

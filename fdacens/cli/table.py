@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['Chosen', 'SAMPLE', 'SAMPLE_CELLS', 'NO_MARK', 'Style', 'Table', 'as_code', 'read_table']
+__all__ = ['Chosen', 'SAMPLE', 'SAMPLE_CELLS', 'NO_MARK', 'Style', 'FileTable', 'as_code', 'read_table']
 
 # %% ../../nbs/cli/table.ipynb #5e8aefc3
 import csv
@@ -58,7 +58,7 @@ def _about(name: str) -> Iterator[None]:
 
 
 @dataclass(frozen=True)
-class Table:
+class FileTable:
     """The wanted columns, those of each curve, and what was understood."""
 
     name: str
@@ -81,7 +81,7 @@ class Table:
                 )
                 raise ValueError(message) from None
 
-    def complete(self, names: Sequence[str], drop: bool) -> Table:
+    def complete(self, names: Sequence[str], drop: bool) -> FileTable:
         """Refuse the rows that lack a value in these columns, or drop them."""
         gaps = self.frame[list(names)].isna().to_numpy()
         bad = np.asarray(gaps.any(axis=1))
@@ -105,7 +105,7 @@ class Table:
         )
         return self.keep(~bad)
 
-    def keep(self, rows: Any) -> Table:
+    def keep(self, rows: Any) -> FileTable:
         """Return the flagged rows."""
         return replace(self, frame=self.frame[rows])
 
@@ -320,7 +320,7 @@ def _named(parsed: _Parsed) -> tuple[pd.DataFrame, list[bool]]:
     return cells, [j not in read for j in range(width)]
 
 
-def read_table(path: str, wanted: Wanted, style: Style) -> Table:
+def read_table(path: str, wanted: Wanted, style: Style) -> FileTable:
     """Read the wanted columns of a file, or of standard input for `-`."""
     name = "standard input" if path == "-" else path
     with _about(name):
@@ -339,4 +339,4 @@ def read_table(path: str, wanted: Wanted, style: Style) -> Table:
         if frame[time].dtype.kind != "M":
             frame[time] = dates_if_compact(frame[time], style.dates)
         facts.append(f"{time} from {frame[time].min()} to {frame[time].max()}")
-    return Table(name, frame, parsed.curves, facts)
+    return FileTable(name, frame, parsed.curves, facts)

@@ -23,14 +23,14 @@ import pandas as pd
 import fdacens
 from .names import Wanted, fold, quoted, refuse, wanting
 from .output import tell
-from .table import Style, Table, as_code, read_table
+from .table import FileTable, Style, as_code, read_table
 from ..inputs.columns import abridge, check_grid, split_name
 from ..inputs.tables import grid_names
 
 # %% ../../nbs/cli/variables.ipynb #f0135be5
 def load(
     options: Namespace, path: str, wanted: Wanted, dates: bool | None = None
-) -> Table:
+) -> FileTable:
     """Read a table as the options say, and tell what was understood."""
     style = Style(
         options.separator,
@@ -46,7 +46,7 @@ def load(
 
 # %% ../../nbs/cli/variables.ipynb #205bcff8
 def outcome(
-    table: Table, time: str, options: Namespace, signed: bool = False
+    table: FileTable, time: str, options: Namespace, signed: bool = False
 ) -> Any:
     """Return a column, as a censored target if `--event` is given."""
     if options.event is None:
@@ -84,7 +84,7 @@ def read_grid(pattern: str, columns: list[str]) -> list[float]:
     return [part[1] for part in parts if part]
 
 # %% ../../nbs/cli/variables.ipynb #b442a03c
-def _curves(table: Table) -> dict[str, dict[str, str]]:
+def _curves(table: FileTable) -> dict[str, dict[str, str]]:
     """Map each curve's new names, in ascending order, to the file's."""
     curves = {}
     for pattern, columns in table.curves.items():
@@ -100,7 +100,9 @@ def _curves(table: Table) -> dict[str, dict[str, str]]:
     return curves
 
 
-def _curve(table: Table, names: dict[str, str], fill: bool) -> pd.DataFrame:
+def _curve(
+    table: FileTable, names: dict[str, str], fill: bool
+) -> pd.DataFrame:
     cells = table.frame[[*names.values()]].set_axis([*names], axis=1)
     if not fill:
         return cells
@@ -112,7 +114,7 @@ MAX_LEVELS = 100
 Levels = dict[str, list[str]]
 
 
-def levels_of(table: Table, factors: Sequence[str]) -> Levels:
+def levels_of(table: FileTable, factors: Sequence[str]) -> Levels:
     """Return the sorted levels of each factor."""
     levels = {n: sorted(table.frame[n].dropna().unique()) for n in factors}
     for name, found in levels.items():
@@ -125,7 +127,7 @@ def levels_of(table: Table, factors: Sequence[str]) -> Levels:
     return levels
 
 
-def indicators(table: Table, levels: Levels) -> pd.DataFrame:
+def indicators(table: FileTable, levels: Levels) -> pd.DataFrame:
     """Return columns such as `sex=m`; NaN where the factor is missing."""
     columns = {}
     for name, known in levels.items():
@@ -143,7 +145,7 @@ def indicators(table: Table, levels: Levels) -> pd.DataFrame:
 class Subjects:
     """A table's complete rows: their predictors, and how to label them."""
 
-    table: Table
+    table: FileTable
     X: pd.DataFrame
     ids: pd.Series[Any]
     curves: dict[str, list[str]]
@@ -162,7 +164,7 @@ class Subjects:
 
 def _subjects(
     options: Namespace,
-    table: Table,
+    table: FileTable,
     scalars: list[str],
     levels: Levels | None,
 ) -> Subjects:

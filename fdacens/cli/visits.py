@@ -15,7 +15,7 @@ import pandas as pd
 import fdacens
 from .names import quoted, refuse, wanting
 from .output import tell
-from .table import Table, as_code
+from .table import FileTable, as_code
 from fdacens.cli.variables import (
     Levels,
     Subjects,
@@ -43,7 +43,9 @@ def _with_scalars(X: pd.DataFrame, drop: bool) -> Any:
     return kept
 
 # %% ../../nbs/cli/visits.ipynb #bbc01415
-def _check_spellings(table: Table, id: str, t: str, time: str | None) -> None:
+def _check_spellings(
+    table: FileTable, id: str, t: str, time: str | None
+) -> None:
     ids = pd.Series(table.frame[id].unique())
     plain = ids.str.casefold().str.replace(r"^0+\B|\.0+$", "", regex=True)
     alike = plain.set_axis(ids.tolist())[plain.duplicated(False).to_numpy()]
@@ -61,7 +63,7 @@ def _check_spellings(table: Table, id: str, t: str, time: str | None) -> None:
 
 # %% ../../nbs/cli/visits.ipynb #cb564132
 def _at_landmark(
-    options: Namespace, table: Table, levels: Levels, **how: Any
+    options: Namespace, table: FileTable, levels: Levels, **how: Any
 ) -> tuple[Subjects, Any]:
     id, t, *values = options.long
     flags = indicators(table, levels)
@@ -103,7 +105,7 @@ def read_visits(options: Namespace) -> tuple[Subjects, Any, Subjects | None]:
             "--long names the curves and the id; drop --curve and --id."
         )
 
-    def visits(path: str, time: str | None, event: str | None) -> Table:
+    def visits(path: str, time: str | None, event: str | None) -> FileTable:
         wanted = wanting(
             label=[id],
             number=[t, *values, *options.scalars, time],

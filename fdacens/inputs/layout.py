@@ -27,9 +27,10 @@ from fdacens.inputs.columns import (
     Unclaimed,
     abridge,
     find_curves,
+    match_grid,
+    match_header,
     place_curves,
 )
-from .matching import match_grid, match_header
 from .tables import as_matrix, column_names, unwrap
 
 _all_ = ["Curve"]

@@ -51,7 +51,7 @@ def _given(value: Any, name: str) -> Floats:
 
 
 def _candidate_balls(
-    smoother: bandwidths.Smoother, n_neighbors: Any, radius: Any
+    smoother: bandwidths.KernelSmoother, n_neighbors: Any, radius: Any
 ) -> tuple[Ints, Floats]:
     """Return least counts and radii, as `find_neighbours` takes them."""
     n, n_terms = len(smoother.time), smoother.n_terms
@@ -87,7 +87,7 @@ def _read_kernels(kernel: Any, time_kernel: Any) -> tuple[Kernel, Kernel]:
 MAX_SCAN, MAX_REFIT, MAX_TERMS = 200_000, 20_000, 50
 
 
-def _check_size(smoother: bandwidths.Smoother, search: bool) -> None:
+def _check_size(smoother: bandwidths.KernelSmoother, search: bool) -> None:
     if smoother.n_terms > MAX_TERMS:
         raise ValueError(
             f"degree and locate ask for {smoother.n_terms} coefficients in "
@@ -209,7 +209,7 @@ class LocalLinearDensity(SurvivalEstimator):
 
     def _smoother(
         self, table: Table, order: Ints, time: Floats, event: Bools
-    ) -> bandwidths.Smoother:
+    ) -> bandwidths.KernelSmoother:
         kernels = _read_kernels(self.kernel, self.time_kernel)
         degree, count = as_count(self.degree, "degree", 0), self.n_components
         count = None if count is None else as_count(count, "n_components")
@@ -221,13 +221,13 @@ class LocalLinearDensity(SurvivalEstimator):
                 stacklevel=3,
             )
         weights = censoring_weights(time, event)
-        return bandwidths.Smoother(
+        return bandwidths.KernelSmoother(
             geometry, time.copy(), weights, *kernels, degree
         )
 
     def _choose(
-        self, smoother: bandwidths.Smoother, table: Table, step: float
-    ) -> proper.LocalFit:
+        self, smoother: bandwidths.KernelSmoother, table: Table, step: float
+    ) -> proper.DensityFit:
         counts, radii = _candidate_balls(
             smoother, self.n_neighbors, self.radius
         )
@@ -257,7 +257,7 @@ class LocalLinearDensity(SurvivalEstimator):
                 index=name, columns="bandwidth"
             )
             i, j = bandwidths.best_pair(scores)
-        return proper.LocalFit(
+        return proper.DensityFit(
             smoother, int(counts[i]), float(radii[i]), float(widths[j])
         )
 

@@ -15,13 +15,16 @@ import numpy as np
 
 from ..core.blocks import map_blocks, take_rows
 from ..core.checks import Floats, Ints, as_count, as_floats, check_cells
-from ..core.curves import principal_components, quadrature_weights
+from fdacens.core.curves import (
+    EuclideanSquares,
+    principal_components,
+    quadrature_weights,
+)
 from ..core.subsample import NOISE
 from ..inputs.layout import Layout, Table
 from fdacens.local_linear.semimetrics import (
     Coordinates,
     CustomSquares,
-    EuclideanSquares,
     fit_coordinates,
 )
 

@@ -16,7 +16,7 @@ from ..core.blocks import sum_blocks
 from ..core.censoring import Steps, censoring_survival
 from ..core.checks import Bools, Floats
 from ..core.curves import quadrature_weights
-from ..distributions.pipelines import predict_distribution
+from ..distributions.estimator import predict_distribution
 from .averages import status_weights
 from fdacens.metrics.times import (
     Rounding,

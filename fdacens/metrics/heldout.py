@@ -22,9 +22,12 @@ from sklearn.utils import _safe_indexing
 from ..core.blocks import in_parallel
 from ..core.censoring import Steps, kaplan_meier
 from ..core.checks import Floats, Ints, as_level
-from ..distributions.estimator import warn_far
+from fdacens.distributions.estimator import (
+    innermost,
+    predict_distribution,
+    warn_far,
+)
 from ..distributions.laws import Distributions
-from ..distributions.pipelines import innermost, predict_distribution
 from .times import read_outcomes
 from ..survival.estimators import ConditionalDensity, FunctionalSurvival
 

@@ -16,7 +16,7 @@ from scipy.special import ndtr, stdtrit
 
 from ..core.checks import Bools, Floats
 from ..core.estimate import CurveEstimate, critical_value
-from .fit.backfitting import Fit
+from .fit.backfitting import PeriodicFit
 from .fit.design import SLACK, SMALL_GAP
 from .fit.folding import interpolate, phase_of
 
@@ -43,20 +43,20 @@ def _average(table: Floats, window: Floats) -> Floats:
 WIDEST, ROWS_PER_WINDOW, GAPS_PER_WINDOW = 0.1, 16, 4
 
 
-def _wanted_window(fit: Fit) -> float:
+def _wanted_window(fit: PeriodicFit) -> float:
     """Return the width that suits the fit, if the gaps allow it."""
     least = max(ROWS_PER_WINDOW / fit.design.n, 8 / len(fit.curves.signal))
     return max(min(1.5 / fit.dof, WIDEST), least)
 
 
-def default_window(fit: Fit) -> float:
+def default_window(fit: PeriodicFit) -> float:
     """Return a width, in periods, that suits the fit and the sampling."""
     n, gaps = fit.design.n, fit.design.gaps
     ordinary = gaps[gaps < max(SMALL_GAP, 8 / n) + SLACK].max(initial=0)
     return min(max(_wanted_window(fit), GAPS_PER_WINDOW * ordinary), 1.0)
 
 # %% ../../nbs/periodic/bands.ipynb #b9a82783
-def _colour(fit: Fit, window: Floats) -> tuple[float, float]:
+def _colour(fit: PeriodicFit, window: Floats) -> tuple[float, float]:
     """Return how much correlation inflates the variance, and its dof."""
     spectrum = fit.spectrum
     dof = max(fit.design.n - fit.dof - fit.trend_dof, 1)
@@ -70,7 +70,9 @@ def _colour(fit: Fit, window: Floats) -> tuple[float, float]:
     return max(inflation, 1), min(dof, 2 * spectrum.replicates * terms)
 
 
-def window_average(fit: Fit, window: Floats) -> tuple[Floats, Floats, float]:
+def window_average(
+    fit: PeriodicFit, window: Floats
+) -> tuple[Floats, Floats, float]:
     """Tabulate the estimated average and its standard error; give the dof."""
     design, sums = fit.design, fit.sums
     mass = np.maximum(_average(design.by_phase, window), 1e-9 * design.weight)
@@ -86,7 +88,7 @@ def window_average(fit: Fit, window: Floats) -> tuple[Floats, Floats, float]:
     return centre, np.sqrt(variance) / mass, dof
 
 # %% ../../nbs/periodic/bands.ipynb #73cfe1d0
-def between_samples(fit: Fit, width: float, window: Floats) -> Floats:
+def between_samples(fit: PeriodicFit, width: float, window: Floats) -> Floats:
     """Tabulate the variance that comes from not seeing between the phases."""
     design, n_cells = fit.design, len(window)
     before = (
@@ -105,7 +107,7 @@ def between_samples(fit: Fit, width: float, window: Floats) -> Floats:
 MOST_PHASES, LEAST_REPEATS = 512, 2
 
 
-def repeated_phases(fit: Fit) -> tuple[Floats, float] | None:
+def repeated_phases(fit: PeriodicFit) -> tuple[Floats, float] | None:
     """Return the few phases that the samples return to, and their spacing."""
     design = fit.design
     gaps = np.sort(design.gaps)[::-1][: MOST_PHASES + 1]
@@ -121,7 +123,9 @@ def repeated_phases(fit: Fit) -> tuple[Floats, float] | None:
     return phase_of(first + widths / 2), float(gaps[count - 1])
 
 # %% ../../nbs/periodic/bands.ipynb #8a52e324
-def default_phases(fit: Fit, origin: float, width: float | None) -> Floats:
+def default_phases(
+    fit: PeriodicFit, origin: float, width: float | None
+) -> Floats:
     """Return the phases, counted from `origin`, at which to show a signal."""
     if width is None and (lattice := repeated_phases(fit)):
         return np.maximum(
@@ -168,7 +172,7 @@ def _near(phases: Floats, centres: Floats, reach: float) -> Bools:
 
 
 def limits(
-    fit: Fit,
+    fit: PeriodicFit,
     phases: Floats,
     level: float,
     simultaneous: bool,

@@ -38,14 +38,14 @@ from fdacens.periodic.clock import (
     time_column,
 )
 from fdacens.periodic.fit.backfitting import (
-    Fit,
+    PeriodicFit,
+    Predictor,
     Robust,
     Trend,
     fit_signal,
     least_squares,
 )
 from .fit.folding import Samples, phase_of
-from .fit.prediction import Predictor
 from .fit.streaming import Stream
 from fdacens.periodic.search.aliases import (
     Search,
@@ -346,7 +346,7 @@ class PeriodicRegressor(RegressorMixin, TableEstimator):
 
     def _solve(self, samples: Samples, robust: Robust) -> None:
         if self.n_harmonics == "auto":
-            self._fit: Fit = fit_signal(
+            self._fit: PeriodicFit = fit_signal(
                 samples, trend=self.trend, robust=robust
             )[0]
         else:

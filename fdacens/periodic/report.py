@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.style import GREY, RED, axes_or_new
-from .fit.backfitting import Fit
+from .fit.backfitting import PeriodicFit
 from .fit.folding import interpolate, phase_of
 from .search.aliases import Search
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 SHOWN_HARMONICS = 5
 
 
-def describe_fit(fit: Fit) -> dict[str, object]:
+def describe_fit(fit: PeriodicFit) -> dict[str, object]:
     """Return what a reader should know of a fit, by name."""
     residuals = fit.curves.residuals(fit.probe)
     clipped = 1 - fit.residuals(fit.probe)[1].mean()
@@ -42,7 +42,9 @@ def describe_fit(fit: Fit) -> dict[str, object]:
     }
 
 
-def harmonic_table(fit: Fit, period: float, origin: float) -> pd.DataFrame:
+def harmonic_table(
+    fit: PeriodicFit, period: float, origin: float
+) -> pd.DataFrame:
     """List the largest harmonics, with the time of each one's first peak."""
     amplitudes = 2 * np.abs(fit.coefficients[1:])
     count = min(SHOWN_HARMONICS, np.count_nonzero(amplitudes))
@@ -88,7 +90,7 @@ SHOWN_ROWS = 3000
 
 
 def plot_samples(
-    fit: Fit, period: float, origin: float, ax: Axes | None
+    fit: PeriodicFit, period: float, origin: float, ax: Axes | None
 ) -> Axes:
     """Scatter some of the samples, less the trend, against their phase."""
     probe, ax = fit.probe, axes_or_new(ax)

@@ -10,10 +10,10 @@ import numpy as np
 
 from ..core.blocks import CELLS, map_blocks
 from ..core.checks import Floats
-from .screening import Inputs, Residuals
+from .screening import Inputs, ScoreResiduals
 
 # %% ../../nbs/survival/candidates.ipynb #93f0c562
-def index_tests(u: Floats, left: Residuals) -> Floats:
+def index_tests(u: Floats, left: ScoreResiduals) -> Floats:
     """Return a score statistic for a surface on each row of `u`, (K, n)."""
     weights = left.variances[0] / left.variances[0].sum()
     root = np.sqrt(1 + u * u)
@@ -31,7 +31,7 @@ def index_tests(u: Floats, left: Residuals) -> Floats:
 
 # %% ../../nbs/survival/candidates.ipynb #89a035c8
 def trial_directions(
-    x: Floats, promise: Floats, left: Residuals
+    x: Floats, promise: Floats, left: ScoreResiduals
 ) -> tuple[Floats, Floats]:
     """Return weights worth testing, and what chance may add to each test."""
     scale, p = promise**0.25, len(x)
@@ -53,7 +53,7 @@ def trial_directions(
 def best_direction(
     inputs: Inputs,
     z: Floats,
-    left: Residuals,
+    left: ScoreResiduals,
     known: list[Floats],
     n_jobs: int | None = None,
 ) -> tuple[Floats, float]:

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.checks import Floats
-from .batches import Rows
+from .batches import Batches
 from .features import Features
-from .newton import Block, Fit, HazardModel, maximise
+from .newton import Block, HazardFit, HazardModel, maximise
 from .shrinkage import Priors, priors_by_group, smooth_basis
 
 # %% ../../nbs/survival/cox.ipynb #a1531e67
@@ -33,7 +33,7 @@ class Baseline:
     event_shares: Floats
 
 
-def smooth_baseline(rows: Rows, size: int) -> Baseline:
+def smooth_baseline(rows: Batches, size: int) -> Baseline:
     """Prepare `size` functions of time, finest where the events are."""
     events, exposure = rows.sum(lambda b: (b.events.sum(1), b.exposure.sum(1)))
     bins = np.arange(len(events))
@@ -67,7 +67,9 @@ class Cox(HazardModel):
         return (coef[: len(z)] @ z)[None], [Block(z, 0)]
 
 
-def fit_guide(rows: Rows, features: Features, baseline: Baseline) -> Fit[Cox]:
+def fit_guide(
+    rows: Batches, features: Features, baseline: Baseline
+) -> HazardFit[Cox]:
     """Fit the Cox model: its slopes come first, then the baseline."""
     model, sizes = Cox(features, baseline), features.sizes
     coef = np.append(0 * sizes, baseline.start)

@@ -13,14 +13,19 @@ from typing import Any
 import numpy as np
 
 from ..core.checks import Floats
-from .batches import Rows
+from .batches import Batches
 from .candidates import best_direction
 from .cox import Cox
 from .features import Features
 from .indices import KNOTS, IndexModel, Parts, Surface
 from .leave_one_out import Judged, beats, judge
-from .newton import MANY, AnyFit, Fit, maximise
-from .screening import Inputs, Residuals, Screen, residuals
+from .newton import MANY, AnyFit, HazardFit, maximise
+from fdacens.survival.screening import (
+    Inputs,
+    ScoreResiduals,
+    Screen,
+    residuals,
+)
 
 # %% ../../nbs/survival/index_search.ipynb #3ed7c3db
 FAINT, AMPLE, SLACK = 1e-3, 100, 0.02
@@ -56,9 +61,9 @@ def add_indices(
     inputs: Inputs,
     surface: Surface,
     starts: Floats,
-    rows: Rows,
+    rows: Batches,
     test: float,
-) -> Fit[IndexModel]:
+) -> HazardFit[IndexModel]:
     """Add an index for each row of `starts` to `old`, and refit everything."""
     coef, variances = _started(inputs, surface, starts)
     before = old.model.n_indices if isinstance(old.model, IndexModel) else 0
@@ -79,11 +84,11 @@ WORTH, SIGNAL, SAME, A_BEND, ALL_BENDS = 9.0, 0.1, 0.8, 2.0, 3.0
 
 
 def opening(
-    guide: Fit[Cox],
+    guide: HazardFit[Cox],
     screen: Screen,
     leading: int,
     z: Floats,
-    left: Residuals,
+    left: ScoreResiduals,
     n_jobs: int | None = None,
 ) -> tuple[Inputs, Floats, float]:
     """Return the inputs and first directions, and their test."""
@@ -106,7 +111,7 @@ MOST_INDICES, ROWS_A_POINT = 4, 3000
 
 def search(
     guide: Judged[Cox],
-    rows: Rows,
+    rows: Batches,
     features: Features,
     surface: Surface,
     leading: int,
@@ -141,8 +146,8 @@ def _padded(old: Parts, new: Parts) -> Floats:
 
 
 def refine(
-    old: Fit[IndexModel], surface: Surface, rows: Rows
-) -> Fit[IndexModel]:
+    old: HazardFit[IndexModel], surface: Surface, rows: Batches
+) -> HazardFit[IndexModel]:
     """Refit the same indices with more functions in each surface."""
     inputs, parts = old.model.inputs, old.model.split(old.coef)
     zeros, wide = _started(inputs, surface, parts.weights)

@@ -14,7 +14,7 @@ import numpy as np
 from ..core.checks import Floats
 from ..core.jit import jit
 from .cox import Baseline
-from .newton import Block, Fit, HazardModel
+from .newton import Block, HazardFit, HazardModel
 from .screening import Inputs
 from .shrinkage import Priors, smooth_basis
 
@@ -166,7 +166,7 @@ class IndexModel(HazardModel):
         ).joined()
 
 # %% ../../nbs/survival/indices.ipynb #c034774f
-def strengths(fit: Fit[IndexModel]) -> Floats:
+def strengths(fit: HazardFit[IndexModel]) -> Floats:
     """Return each surface's standard deviation over a normal index."""
     weights = np.exp(-(KNOTS**2) / 2) / np.exp(-(KNOTS**2) / 2).sum()
     values = fit.model.surfaces(fit.coef) @ fit.model.surface.table

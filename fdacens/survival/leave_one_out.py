@@ -13,8 +13,8 @@ from typing import Any, Generic
 import numpy as np
 
 from ..core.checks import Floats
-from .batches import Batch, Rows
-from .newton import AnyFit, Block, Fit, Model, by_subject
+from .batches import Batch, Batches
+from .newton import AnyFit, Block, HazardFit, Model, by_subject
 
 # %% ../../nbs/survival/leave_one_out.ipynb #34559c89
 MOST_LEVERAGE, TINY = 0.8, 1e-300
@@ -66,11 +66,11 @@ def likelihood(at_event: Floats, cumulative: Floats, event: Floats) -> Floats:
 class Judged(Generic[Model]):
     """A fit, and the likelihood it gives each subject when left out."""
 
-    fit: Fit[Model]
+    fit: HazardFit[Model]
     likelihood: Floats
 
 
-def judge(fit: Fit[Model], rows: Rows) -> Judged[Model]:
+def judge(fit: HazardFit[Model], rows: Batches) -> Judged[Model]:
     """Score a fit on the rows that it was fitted to."""
 
     def score(batch: Batch) -> Floats:

@@ -15,13 +15,12 @@ from scipy.linalg import block_diag
 
 from ..core.blocks import on_threads
 from ..core.checks import Floats
-from .batches import Batch, Rows
-from .cells import grow_tree
+from .batches import Batch, Batches
 from .features import Features
-from .hazard_ratio import Own, Ratios, tabulate
+from .hazard_ratio import Own, Ratios, grow_tree, tabulate
 from .indices import IndexModel, strengths
 from .leave_one_out import left_out, likelihood
-from .newton import AnyFit, Fit
+from .newton import AnyFit, HazardFit
 
 # %% ../../nbs/survival/local_step.ipynb #f1c57185
 SCALAR, COORDINATES, FLAT = 0.5, 12, 1e-12
@@ -66,7 +65,7 @@ class LearnedMetric:
 
     name = "learned"
 
-    def __init__(self, fit: Fit[IndexModel]) -> None:
+    def __init__(self, fit: HazardFit[IndexModel]) -> None:
         self._fit, self._weights = fit, fit.model.split(fit.coef).weights
         self._scale = np.sqrt(strengths(fit) / strengths(fit).max())[:, None]
 
@@ -117,7 +116,7 @@ TREE_BATCHES = 4
 
 
 def refill(
-    steps: list[LocalStep], guide: AnyFit, rows: Rows
+    steps: list[LocalStep], guide: AnyFit, rows: Batches
 ) -> list[LocalStep]:
     """Fill the tables of all the steps, in one pass over `rows`."""
 
@@ -137,7 +136,7 @@ def fit_steps(
     metrics: list[Metric],
     windows: list[Floats],
     guide: AnyFit,
-    rows: Rows,
+    rows: Batches,
     depth: int,
 ) -> list[LocalStep]:
     """Return a local step for each semi-metric, with 2**depth cells."""

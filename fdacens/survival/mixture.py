@@ -15,7 +15,7 @@ import numpy as np
 
 from ..core.checks import Floats
 from .averaging import gated, stack
-from .batches import Rows
+from .batches import Batches
 from .cox import fit_guide, smooth_baseline
 from .exposure import survival_at_edges
 from .features import Features
@@ -75,7 +75,7 @@ class Held:
     high: Floats
 
     @classmethod
-    def to(cls, rows: Rows, fit: AnyFit) -> Self:
+    def to(cls, rows: Batches, fit: AnyFit) -> Self:
         """Hold `fit` to the range of its effects over `rows`."""
         effects = rows.map(lambda batch: fit.effects(batch.features))
         return cls(fit, effects.min(1)[:, None], effects.max(1)[:, None])
@@ -129,7 +129,7 @@ KEPT, VALIDATION = 2, 6
 
 
 def fit_mixture(
-    rows: Rows, features: Features, sizes: Sizes, *, guided: bool
+    rows: Batches, features: Features, sizes: Sizes, *, guided: bool
 ) -> Mixture:
     """Fit all candidates and weigh them; only the guide, unless `guided`."""
     baseline = smooth_baseline(rows, sizes.times)
@@ -176,7 +176,7 @@ MATTERS, SLIGHT, HANDOVER = 0.15, 0.08, 4
 
 
 def extend_mixture(
-    mixture: Mixture, sample: Rows, rows: Rows, growth: float
+    mixture: Mixture, sample: Batches, rows: Batches, growth: float
 ) -> Mixture:
     """Refit what matters on `rows`, which have `growth` times the events."""
     models, weights = list(mixture.models), mixture.weights.copy()

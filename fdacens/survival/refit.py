@@ -12,12 +12,14 @@ from functools import partial
 import numpy as np
 
 from ..core.checks import Floats
-from .ascent import Hill, Likelihood, Point
-from .batches import Batch, Rows
+from .batches import Batch, Batches
 from fdacens.survival.newton import (
     AnyFit,
-    Fit,
+    HazardFit,
     HazardModel,
+    Hill,
+    Likelihood,
+    Point,
     derivatives,
     gradient_from,
     likelihood_of,
@@ -48,7 +50,7 @@ def _with_surprises(
 
 
 def _of_all(
-    model: HazardModel, sample: Rows, rows: Rows, growth: float
+    model: HazardModel, sample: Batches, rows: Batches, growth: float
 ) -> Likelihood:
     """Return the likelihood of `rows`, with information from `sample`."""
 
@@ -77,7 +79,9 @@ def _surrogate(
 AMPLE_SAMPLE, PASSES = 40_000, 8
 
 
-def refit(fit: AnyFit, sample: Rows, rows: Rows, growth: float) -> AnyFit:
+def refit(
+    fit: AnyFit, sample: Batches, rows: Batches, growth: float
+) -> AnyFit:
     """Refit on `rows`, which have `growth` times the events of `sample`."""
     model, variances, slack = fit.model, fit.variances, 2 * fit.size * growth
     if len(sample) < AMPLE_SAMPLE:
@@ -96,4 +100,4 @@ def refit(fit: AnyFit, sample: Rows, rows: Rows, growth: float) -> AnyFit:
         here = found[0] if found else here
         if not found or promised <= slack:
             break
-    return Fit(model, here.coef, variances, covariance)
+    return HazardFit(model, here.coef, variances, covariance)

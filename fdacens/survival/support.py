@@ -14,10 +14,9 @@ from numpy.typing import NDArray
 
 from ..core.blocks import CELLS, map_blocks
 from ..core.checks import Bools, Floats
-from ..core.curves import quadrature_weights
+from ..core.curves import EuclideanSquares, quadrature_weights
 from ..core.subsample import NOISE
 from ..inputs.layout import Layout
-from ..local_linear.semimetrics import EuclideanSquares
 
 # %% ../../nbs/survival/support.ipynb #b83cdc12
 def _squared_norms(layout: Layout, offsets: Floats) -> Floats:

@@ -20,7 +20,7 @@ from ..core.checks import Bools, Floats, Ints
 from ..core.subsample import content_shuffle
 from ..distributions.axis import TimeAxis, fit_axis, rounding_step
 from ..inputs.layout import Table
-from .batches import BATCH, Batch, Rows, batch_size
+from .batches import BATCH, Batch, Batches, batch_size
 from .exposure import bin_lifetimes, survival_at_edges
 from .features import Features, fit_features
 from fdacens.survival.mixture import (
@@ -148,7 +148,7 @@ def train(
         read = partial(_read, features, axis, step)
         kept = min(len(raw), MOST_BINNED // sizes.bins // BATCH * BATCH)
         arrays = tuple(a[:kept] for a in drawn)
-        sample = Rows(arrays, read, batch_size(kept), n_jobs).in_memory()
+        sample = Batches(arrays, read, batch_size(kept), n_jobs).in_memory()
         mixture = fit_mixture(sample, features, sizes, guided=guided)
         settled = n_bins or sizes.bins == MAX_BINS
         if settled or not _too_sharp(mixture, features(raw[:PROBES])):
@@ -157,7 +157,7 @@ def train(
 
     if len(sample) < len(order):
         whole = table.values, time, event, usable
-        rows = Rows(whole, read, batch_size(len(table)), n_jobs)
+        rows = Batches(whole, read, batch_size(len(table)), n_jobs)
         growth = event[usable].sum() / event[chosen[: len(sample)]].sum()
         mixture = extend_mixture(mixture, sample, rows, growth)
     support = Support(raw[:SUPPORT_ROWS], table.layout)

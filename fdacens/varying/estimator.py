@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['POINTS', 'FINE', 'NO_INDEX', 'MOST_CONSTANTS', 'Fit', 'VaryingEstimator']
+__all__ = ['POINTS', 'FINE', 'NO_INDEX', 'MOST_CONSTANTS', 'CoefficientFit', 'VaryingEstimator']
 
 # %% ../../nbs/varying/estimator.ipynb #69884735
 from typing import TYPE_CHECKING, Any, Protocol
@@ -30,7 +30,7 @@ from ..core.style import GREY, literal, new_panels
 from ..inputs.columns import abridge, select
 from ..inputs.estimator import TableEstimator
 from ..inputs.layout import Table
-from .spline.design import Design, Rows
+from .spline.design import Covariates, SplineDesign
 from .spline.hypotheses import score_test
 from .spline.standard_errors import Expansion, SplineFit
 from .spline.terms import Domain
@@ -39,14 +39,14 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # %% ../../nbs/varying/estimator.ipynb #aa5f22d8
-class Fit(Protocol):
+class CoefficientFit(Protocol):
     """What the estimators ask of a spline fit and of a local fit alike."""
 
     @property
     def edf(self) -> Floats:
         """The effective degrees of freedom of each term."""
 
-    def predict(self, rows: Rows) -> Floats:
+    def predict(self, rows: Covariates) -> Floats:
         """Return the linear predictor."""
 
     def function(self, j: int, derivative: int = 0) -> Expansion:
@@ -63,7 +63,7 @@ NO_INDEX = Domain("x", 0.0, 1.0, 1)
 
 
 def _limits(
-    fit: Fit,
+    fit: CoefficientFit,
     j: int,
     u: Floats,
     derivative: int,
@@ -87,7 +87,7 @@ def _limits(
     return np.array([estimate, se, low, high])
 
 # %% ../../nbs/varying/estimator.ipynb #8ab04db1
-def _find_term(design: Design, model: TableEstimator, key: Any) -> int:
+def _find_term(design: SplineDesign, model: TableEstimator, key: Any) -> int:
     names = [term.name for term in design.terms]
     if isinstance(key, int | np.integer):
         header = model.layout_.header
@@ -134,7 +134,7 @@ class VaryingEstimator(RegressorMixin, TableEstimator):
     """Base of the estimators whose coefficients are functions."""
 
     n_jobs: int | None
-    _fit: Fit
+    _fit: CoefficientFit
     _spline: SplineFit
     _facts: dict[str, object]
 
@@ -143,7 +143,7 @@ class VaryingEstimator(RegressorMixin, TableEstimator):
         spline: SplineFit,
         n: int,
         dispersion: float,
-        fit: Fit | None = None,
+        fit: CoefficientFit | None = None,
     ) -> None:
         self._spline, self._fit = spline, fit or spline
         names = [term.name for term in spline.design.terms]
@@ -152,12 +152,12 @@ class VaryingEstimator(RegressorMixin, TableEstimator):
         self.dispersion_ = dispersion
         self._facts = {"rows": n, "dispersion": dispersion}
 
-    def _rows(self, X: Any) -> tuple[Rows, Table]:
+    def _rows(self, X: Any) -> tuple[Covariates, Table]:
         design, table = self._design, self._read_table(X, self.n_jobs)
         return design.rows(table, self.n_jobs, new=True), table
 
     @property
-    def _design(self) -> Design:
+    def _design(self) -> SplineDesign:
         if not hasattr(self, "_spline"):
             check_is_fitted(self, "_spline")
         return self._spline.design

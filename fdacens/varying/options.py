@@ -21,8 +21,8 @@ from ..core.splines import ORDER
 from ..core.subsample import NOISE
 from ..inputs.columns import select
 from ..inputs.layout import Table
-from .spline.design import MAX_COLUMNS, Design, describe
-from .spline.smoother import Mode, Smoother, default_sizes
+from .spline.design import MAX_COLUMNS, SplineDesign, describe
+from .spline.smoother import Mode, SplineSmoother, default_sizes
 
 # %% ../../nbs/varying/options.ipynb #7ba8b5a7
 def read_sizes(varying: Any, curve: Any) -> tuple[int | None, int | None]:
@@ -46,7 +46,7 @@ def _constant_columns(table: Table, constant: Any) -> list[int]:
     return list(columns)
 
 # %% ../../nbs/varying/options.ipynb #6f4c09c0
-def _check_room(design: Design, n: int) -> None:
+def _check_room(design: SplineDesign, n: int) -> None:
     if sum(design.sizes) > MAX_COLUMNS:
         raise ValueError(
             f"The model has {sum(design.sizes):,} coefficients, and the limit "
@@ -72,7 +72,7 @@ def prepare(
     constant: Any,
     sizes: tuple[int | None, int | None],
     n_jobs: int | None,
-) -> tuple[Smoother, Floats, float]:
+) -> tuple[SplineSmoother, Floats, float]:
     """Return a smoother, weights of mean 1, and the mean they had."""
     check_choice(fit_intercept, "fit_intercept", (True, False))
     weights = read_weights(sample_weight, len(y))
@@ -95,7 +95,7 @@ def prepare(
     mode: Mode = "fixed" if any(sizes) else "adaptive"
     unit = float(weights.sum() / len(used))
     return (
-        Smoother(design, design.rows(table, n_jobs), len(used), mode),
+        SplineSmoother(design, design.rows(table, n_jobs), len(used), mode),
         weights / unit,
         unit,
     )

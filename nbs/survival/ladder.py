@@ -10,7 +10,7 @@ from fdacens.datasets.survival import SurvivalSample
 from fdacens.distributions.axis import TimeAxis, fit_axis
 from fdacens.distributions.laws import Distributions
 from fdacens.inputs.layout import fit_layout
-from fdacens.survival.batches import Batch, Rows
+from fdacens.survival.batches import Batch, Batches
 from fdacens.survival.exposure import bin_lifetimes
 from fdacens.survival.features import Features, fit_features
 
@@ -28,10 +28,10 @@ class Study:
     batch: Batch
 
     @property
-    def rows(self) -> Rows:
+    def rows(self) -> Batches:
         """The whole sample, as one batch."""
         n = len(self.data.X)
-        return Rows((np.arange(n),), lambda _: self.batch, size=n)
+        return Batches((np.arange(n),), lambda _: self.batch, size=n)
 
     @property
     def new_z(self) -> Floats:

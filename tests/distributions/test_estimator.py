@@ -11,9 +11,11 @@ from sklearn.preprocessing import StandardScaler
 from sksurv import metrics
 
 from fdacens.distributions.axis import fit_axis
-from fdacens.distributions.estimator import SurvivalEstimator
+from fdacens.distributions.estimator import (
+    SurvivalEstimator,
+    predict_distribution,
+)
 from fdacens.distributions.laws import Distributions
-from fdacens.distributions.pipelines import predict_distribution
 from fdacens.inputs.outcomes import make_target
 
 

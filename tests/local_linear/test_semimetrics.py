@@ -3,12 +3,8 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.spatial.distance import cdist
 
-from fdacens.core.curves import principal_components
-from fdacens.local_linear.semimetrics import (
-    CustomSquares,
-    EuclideanSquares,
-    fit_coordinates,
-)
+from fdacens.core.curves import EuclideanSquares, principal_components
+from fdacens.local_linear.semimetrics import CustomSquares, fit_coordinates
 
 RNG = np.random.default_rng(0)
 CURVES, GRID = RNG.normal(size=(30, 9)).cumsum(1), np.linspace(1, 2, 9) ** 3

@@ -13,7 +13,7 @@ from fdacens.datasets import make_survival
 from fdacens.distributions.axis import fit_axis
 from fdacens.inputs.layout import fit_layout
 from fdacens.survival import newton, refit
-from fdacens.survival.batches import Batch, Rows, batch_size
+from fdacens.survival.batches import Batch, Batches, batch_size
 from fdacens.survival.cox import fit_guide, smooth_baseline
 from fdacens.survival.exposure import bin_lifetimes
 from fdacens.survival.features import fit_features
@@ -41,7 +41,7 @@ class Study:
     @staticmethod
     def as_rows(batch):
         columns = tuple(part.T for part in batch)
-        return Rows(columns, lambda *parts: Batch(*(p.T for p in parts)))
+        return Batches(columns, lambda *parts: Batch(*(p.T for p in parts)))
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +68,7 @@ def counted(rows):
     """Return the rows, and a list that grows by one with each pass."""
     passes = []
 
-    class Counted(Rows):
+    class Counted(Batches):
         def sum(self, func):
             passes.append(func)
             return super().sum(func)
@@ -135,7 +135,7 @@ def test_a_finer_surface_starts_from_the_same_hazards(
 ):
     coarse = mixture.models[-1].fit
     fine = Surface(coarse.model.surface.baseline, 13, 5, 4)
-    monkeypatch.setattr("fdacens.survival.ascent.HALVINGS", 0)
+    monkeypatch.setattr("fdacens.survival.newton.HALVINGS", 0)
     unmoved = refine(coarse, fine, study.sample)
     assert len(unmoved.coef) > len(coarse.coef)
     assert unmoved.expected(study.batch) == pytest.approx(
@@ -184,6 +184,6 @@ def test_weights_after_the_refit(study, mixture, growth, before, after):
 @given(st.integers(1, 60_000))
 def test_halved_batches_hold_each_subject_once(n):
     numbers = np.arange(float(n))
-    rows = Rows((numbers,), lambda x: Batch(*[x[None]] * 3), batch_size(n))
+    rows = Batches((numbers,), lambda x: Batch(*[x[None]] * 3), batch_size(n))
     halves = rows.in_memory().in_memory(2)
     assert (halves.map(lambda batch: batch.events[0]) == numbers).all()

@@ -22,7 +22,7 @@ from fdacens.varying.irls import Working
 from fdacens.varying.spline import design as engine
 from fdacens.varying.spline import standard_errors as errors
 from fdacens.varying.spline.hypotheses import mixture_tail
-from fdacens.varying.spline.smoother import Smoother
+from fdacens.varying.spline.smoother import SplineSmoother
 
 REFERENCE = json.loads(
     (Path(__file__).parents[1] / "reference/vcpflm_lm.json").read_text()
@@ -152,7 +152,7 @@ def test_bic_finds_the_best_pair_of_sizes():
 def tight_fit(monkeypatch):
     monkeypatch.setattr(reml, "FLAT", 1e-4)
     design, rows, dense = raw_design(10, 10)
-    smoother = Smoother(design, rows, 80, "fixed")
+    smoother = SplineSmoother(design, rows, 80, "fixed")
     return smoother, smoother(Working(DATA["y"], np.ones(80))), dense
 
 

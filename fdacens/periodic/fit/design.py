@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['MAX_HARMONICS', 'MANY', 'FEW', 'SMALL_GAP', 'SLACK', 'N_BLOCKS', 'MIN_CELLS', 'CELLS_PER_HARMONIC', 'phase_gaps',
-           'is_dense', 'count_harmonics', 'cut_blocks', 'Design', 'describe']
+           'is_dense', 'count_harmonics', 'cut_blocks', 'PhaseDesign', 'describe']
 
 # %% ../../../nbs/periodic/fit/design.ipynb #22bf0e6a
 from dataclasses import dataclass
@@ -61,7 +61,7 @@ MIN_CELLS, CELLS_PER_HARMONIC = 2048, 8
 
 
 @dataclass(frozen=True, eq=False)
-class Design:
+class PhaseDesign:
     """All that follows from the times and the weights, without the values."""
 
     n: int
@@ -83,7 +83,7 @@ def describe(
     most: int = MAX_HARMONICS,
     n_cells: int = MIN_CELLS,
     n_steps: int = 1,
-) -> Design:
+) -> PhaseDesign:
     """Describe the sampling; `n_steps` is the size of the trend's table."""
     n, (phases, gaps) = len(samples), phase_gaps(samples)
     n_harmonics = min(count_harmonics(gaps, n), most)
@@ -94,7 +94,7 @@ def describe(
     by_phase, by_block = sums.by_phase.sum(axis=0), sums.by_phase.sum(axis=1)
     weight = float(by_block.sum())
     moments = rfft(by_phase)[: 2 * n_harmonics + 1] / weight
-    return Design(
+    return PhaseDesign(
         n,
         n_harmonics,
         is_dense(gaps, n),

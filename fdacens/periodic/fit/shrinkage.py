@@ -18,7 +18,7 @@ from scipy.fft import next_fast_len
 from ...core.checks import Floats
 from ...core.jit import jit
 from ..basis import Complex
-from .design import Design
+from .design import PhaseDesign
 from .folding import Sums
 
 # %% ../../../nbs/periodic/fit/shrinkage.ipynb #83ed1104
@@ -35,7 +35,9 @@ class Spectrum:
     white: float  # their variance if the noise were white
 
 
-def measure(design: Design, sums: Sums, dof: float, floor: float) -> Spectrum:
+def measure(
+    design: PhaseDesign, sums: Sums, dof: float, floor: float
+) -> Spectrum:
     """Transform the folded residuals of a fit with `dof` parameters."""
     blocks = rfft(sums.by_phase)[:, : design.n_harmonics + 1] / design.weight
     residual, shares = blocks.sum(axis=0), design.shares
@@ -174,7 +176,7 @@ TOLERANCE = 0.01
 
 
 def shrink(
-    design: Design, old: Complex, spectrum: Spectrum
+    design: PhaseDesign, old: Complex, spectrum: Spectrum
 ) -> tuple[Complex, Floats]:
     """Return new coefficients 0, ..., K, and the weights that made them."""
     variances = noise_variances(spectrum)

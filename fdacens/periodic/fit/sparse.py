@@ -11,7 +11,7 @@ from scipy.linalg import toeplitz
 
 from ...core.checks import Floats
 from ..basis import Complex, as_complex, as_real
-from .design import Design
+from .design import PhaseDesign
 
 # %% ../../../nbs/periodic/fit/sparse.ipynb #cb16b6d3
 def real_gram(moments: Complex) -> Floats:
@@ -36,7 +36,7 @@ STRENGTHS = np.append(0, np.exp(np.arange(-4, 30, 0.25)))[:, None]
 class SmoothnessPrior:
     """The priors k^(-2 beta), each diagonalised for one design."""
 
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: PhaseDesign) -> None:
         self.n, self.gram = design.n, real_gram(design.moments)
         self.means = self.gram[0, 1:]
         centred = self.gram[1:, 1:] - np.outer(self.means, self.means)

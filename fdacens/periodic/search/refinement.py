@@ -12,7 +12,7 @@ import numpy as np
 
 from ...core.checks import Floats
 from fdacens.periodic.fit.backfitting import (
-    Fit,
+    PeriodicFit,
     Robust,
     Trend,
     fit_signal,
@@ -34,7 +34,7 @@ from .periodogram import Cadence
 SCORE_BLOCKS = 24
 
 
-def drift(fit: Fit, samples: Samples) -> tuple[float, float, float]:
+def drift(fit: PeriodicFit, samples: Samples) -> tuple[float, float, float]:
     """Return the relative error in frequency, its se, and the pivot's time."""
     k = np.arange(len(fit.coefficients))
     table = tabulate(
@@ -74,7 +74,7 @@ class Folder:
             return MAX_HARMONICS
         return max(1, int(period / self.cadence.step / 2 + 0.01))
 
-    def fit(self, period: float) -> tuple[Fit, Samples]:
+    def fit(self, period: float) -> tuple[PeriodicFit, Samples]:
         """Fit at one period, without sharpening."""
         most = self.most_harmonics(period)
         samples = Samples.at(period, *self.series)
@@ -86,7 +86,7 @@ class Folder:
             sharp=False,
         )
 
-    def refine(self, period: float) -> tuple[float, float, float, Fit]:
+    def refine(self, period: float) -> tuple[float, float, float, PeriodicFit]:
         """Return the period, its se, the pivot in periods, and the fit."""
         for _ in range(MAX_STEPS):
             fit, samples = self.fit(period)
@@ -103,7 +103,9 @@ PRIMES = 2, 3, 5, 7
 TOLL, ENOUGH = 3, 10
 
 
-def _repeats(folder: Folder, fit: Fit, period: float, prime: int) -> bool:
+def _repeats(
+    folder: Folder, fit: PeriodicFit, period: float, prime: int
+) -> bool:
     """Tell whether the residuals repeat at `prime` times the period."""
     times, _, roots, n_jobs = folder.series
     residuals = fit.residuals(Samples.at(period, *folder.series))[0]
@@ -123,7 +125,7 @@ def _repeats(folder: Folder, fit: Fit, period: float, prime: int) -> bool:
     return bool(np.cumsum(ratios[new] - TOLL).max(initial=0) > ENOUGH)
 
 # %% ../../../nbs/periodic/search/refinement.ipynb #62af39c4
-def fundamental(folder: Folder, period: float, fit: Fit) -> float:
+def fundamental(folder: Folder, period: float, fit: PeriodicFit) -> float:
     """Return the fraction or multiple of a period that the data ask for."""
     shortest, longest = folder.bounds
     for prime in (2, 2, 3, *PRIMES):

@@ -20,7 +20,7 @@ from scipy.special import stdtrit
 from ...core.censoring import kaplan_meier
 from ...core.checks import Bools, Floats, Ints
 from ..irls import Step, Working
-from ..spline.design import Design, Rows
+from ..spline.design import Covariates, SplineDesign
 from ..spline.terms import take_columns
 from ..variance_model import VarianceModel, fit_variance
 
@@ -48,7 +48,9 @@ def impute(residuals: Floats, event: Bools) -> tuple[Floats, Floats]:
     return mean, variance
 
 # %% ../../../nbs/varying/functional/censored.ipynb #4ff5b0ea
-def noise_features(design: Design, rows: Rows, predictor: Floats) -> Floats:
+def noise_features(
+    design: SplineDesign, rows: Covariates, predictor: Floats
+) -> Floats:
     """Return what the variance may depend on: scalars, index, predictor."""
     scalars = [
         j for t in design.terms if t.kind == "constant" for j in t.columns
@@ -69,7 +71,7 @@ class Responses(NamedTuple):
     sample: Ints
 
 
-def check_events(data: Responses, design: Design) -> None:
+def check_events(data: Responses, design: SplineDesign) -> None:
     """Refuse a response with too few events to fix the straight lines."""
     count = np.count_nonzero(data.event * data.weights)
     if count <= design.n_free:

@@ -31,7 +31,7 @@ from fdacens.varying.functional.censored import (
 from ..irls import Working, iterate, warn_unsettled
 from ..options import prepare, read_sizes
 from ..spline.least_squares import SIZES, choose_sizes
-from ..spline.smoother import Smoother
+from ..spline.smoother import SplineSmoother
 from ..spline.standard_errors import SplineFit, conclude
 from ..variance_model import sample_rows
 
@@ -40,18 +40,21 @@ Sizes = tuple[int | None, int | None]
 
 
 def _unpenalised(
-    smoother: Smoother, working: Working, sizes: Sizes
-) -> Smoother:
+    smoother: SplineSmoother, working: Working, sizes: Sizes
+) -> SplineSmoother:
     """Return the paper's smoother, with the sizes not given chosen by BIC."""
     rows, choices = smoother.rows, ([k] if k else SIZES for k in sizes)
     design = choose_sizes(
         smoother.design, rows, working.weights, working.response, *choices
     )
-    return Smoother(design, rows, smoother.n, "unpenalised")
+    return SplineSmoother(design, rows, smoother.n, "unpenalised")
 
 # %% ../../../nbs/varying/functional/regressor.ipynb #3ac98334
 def _regress(
-    smoother: Smoother, data: Responses, reweight: bool, paper: Sizes | None
+    smoother: SplineSmoother,
+    data: Responses,
+    reweight: bool,
+    paper: Sizes | None,
 ) -> tuple[SplineFit, float, Residuals]:
     """Fit, by the paper's method if its sizes are given."""
     design, rows, noise = smoother.design, smoother.rows, None

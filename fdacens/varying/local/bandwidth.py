@@ -23,7 +23,7 @@ from fdacens.varying.spline.cross_products import (
     piecewise,
     row_products,
 )
-from ..spline.design import Rows
+from ..spline.design import Covariates
 from ..spline.standard_errors import MOST_LEVERAGE, ROWS_PER_EDF
 
 # %% ../../../nbs/varying/local/bandwidth.ipynb #fb6b700e
@@ -38,7 +38,7 @@ def _bin_block(
     return sums
 
 
-def bin_rows(rows: Rows, nodes: int, *weights_and_y: Floats) -> Floats:
+def bin_rows(rows: Covariates, nodes: int, *weights_and_y: Floats) -> Floats:
     """Sum w x x' at each node or, given y too, w x y."""
     arrays = rows.u, rows.covariates, *weights_and_y
     return sum_blocks(partial(_bin_block, nodes), *arrays, n_jobs=rows.n_jobs)
@@ -48,7 +48,7 @@ def _lines(values: Floats) -> Floats:
     return np.stack([values[:-1], np.diff(values, axis=0)], axis=1)
 
 
-def interpolate(rows: Rows, values: Floats) -> Floats:
+def interpolate(rows: Covariates, values: Floats) -> Floats:
     """Return the sum of b_j(u) x_j, given the b_j at the nodes."""
     block = partial(piecewise, polynomials=_lines(values))
     return map_blocks(block, rows.u, rows.covariates, n_jobs=rows.n_jobs)
@@ -64,7 +64,12 @@ class Bins(NamedTuple):
 
     @classmethod
     def of(
-        cls, rows: Rows, nodes: int, working: Working, n: int, share: float
+        cls,
+        rows: Covariates,
+        nodes: int,
+        working: Working,
+        n: int,
+        share: float,
     ) -> "Bins":
         """Bin a working problem of n rows."""
         squares = bin_rows(rows, nodes, working.weights)
@@ -149,7 +154,7 @@ class LocalSmoother:
 
     def __init__(
         self,
-        rows: Rows,
+        rows: Covariates,
         n: int,
         candidates: list[Windows],
         pilot: int,

@@ -38,8 +38,8 @@ from fdacens.varying.local.windows import (
 from ..quasi.families import maximise
 from ..quasi.likelihood import Quasi
 from ..quasi.variances import Learner
-from ..spline.design import MAX_COLUMNS, Design, Rows
-from ..spline.smoother import Smoother
+from ..spline.design import MAX_COLUMNS, Covariates, SplineDesign
+from ..spline.smoother import SplineSmoother
 from ..spline.standard_errors import Expansion, few_groups
 from ..spline.terms import Domain
 
@@ -49,7 +49,7 @@ SHORT, LONG = 1500, 20_000
 
 
 def _read_options(
-    design: Design, degree: Any, bandwidth: Any
+    design: SplineDesign, degree: Any, bandwidth: Any
 ) -> tuple[Domain, float | None]:
     """Return the domain of the index, and the bandwidth as a share of it."""
     domain = design.domains[0]
@@ -180,7 +180,7 @@ class LocalFit:
     exact: dict[tuple[int, int], Expansion] = field(default_factory=dict)
     inverses: dict[tuple[Windows, int], Floats] = field(default_factory=dict)
 
-    def predict(self, rows: Rows) -> Floats:
+    def predict(self, rows: Covariates) -> Floats:
         """Return the linear predictor."""
         return interpolate(rows, self.values)
 
@@ -300,13 +300,13 @@ class Local(NamedTuple):
     bandwidths: Floats
 
 
-def _readout(design: Design) -> Floats:
+def _readout(design: SplineDesign) -> Floats:
     single = design.resized(1, 1)
     return np.vstack([single.readout(j) for j in range(design.n_varying)])
 
 # %% ../../../nbs/varying/local/fitting.ipynb #d3f79e23
 def fit_local(
-    spline: Smoother,
+    spline: SplineSmoother,
     quasi: Quasi,
     learner: Learner | None,
     groups: Ints | None,

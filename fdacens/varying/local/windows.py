@@ -21,7 +21,7 @@ from ...core.jit import jit
 from ..irls import Step, Working, iterate
 from ..quasi.likelihood import Quasi
 from ..spline.cross_products import cell_moments, piecewise
-from ..spline.design import Rows
+from ..spline.design import Covariates
 
 # %% ../../../nbs/varying/local/windows.ipynb #dc1b6afd
 def reach(u: Floats, nodes: int, needed: int) -> Floats:
@@ -120,7 +120,7 @@ HALF = 0.49
 class Pairs:
     """Every row in every window that holds it."""
 
-    def __init__(self, rows: Rows, weights: Floats, windows: Windows):
+    def __init__(self, rows: Covariates, weights: Floats, windows: Windows):
         """List the pairs, with their kernel weights."""
         self.nodes, self.powers = len(windows.widths), 2 * windows.degree + 1
         gaps = rows.u - np.linspace(0, 1, self.nodes)[:, None]
@@ -177,7 +177,11 @@ class Exact(NamedTuple):
 
 # %% ../../../nbs/varying/local/windows.ipynb #8fb6b618
 def solve_exactly(
-    rows: Rows, quasi: Quasi, windows: Windows, pilot: Step, prior: Floats
+    rows: Covariates,
+    quasi: Quasi,
+    windows: Windows,
+    pilot: Step,
+    prior: Floats,
 ) -> Exact:
     """Maximise the local quasi-likelihood at each node, from a pilot fit."""
     pairs, p = Pairs(rows, quasi.weights, windows), len(prior)

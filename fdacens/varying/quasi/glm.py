@@ -16,7 +16,7 @@ from ...core.blocks import one_blas_thread
 from ...core.checks import Floats, Ints, as_vector, check_choice, is_auto
 from ...inputs.layout import Table
 from ...inputs.outcomes import read_target
-from ..estimator import Fit, VaryingEstimator
+from ..estimator import CoefficientFit, VaryingEstimator
 from ..irls import Working, iterate
 from ..local.fitting import fit_local
 from ..options import prepare, read_sizes
@@ -28,12 +28,15 @@ from fdacens.varying.quasi.groups import (
 )
 from .likelihood import Family, Quasi
 from .variances import Learner
-from ..spline.smoother import Smoother
+from ..spline.smoother import SplineSmoother
 from ..spline.standard_errors import SplineFit, conclude
 
 # %% ../../../nbs/varying/quasi/glm.ipynb #65af53cb
 def _fit_spline(
-    fresh: Smoother, quasi: Quasi, learner: Learner | None, groups: Ints | None
+    fresh: SplineSmoother,
+    quasi: Quasi,
+    learner: Learner | None,
+    groups: Ints | None,
 ) -> tuple[Quasi, SplineFit, float]:
     """Return the last family, the fit, and the inflation due to groups."""
     if groups is not None:
@@ -257,7 +260,7 @@ class VaryingCoefficientGLM(VaryingEstimator):
             quasi, spline, inflation = _fit_spline(
                 copy(smoother), quasi, learner, groups
             )
-            fit: Fit = spline
+            fit: CoefficientFit = spline
             dispersion = spline.piece.solution.dispersion / inflation
         if self.method == "local":
             fit, quasi, last, widths = fit_local(

@@ -13,7 +13,7 @@ from ...core.splines import ORDER
 from ...inputs.layout import Table
 from ..irls import Outcome, iterate
 from .likelihood import Quasi
-from ..spline.smoother import Smoother
+from ..spline.smoother import SplineSmoother
 from ..spline.standard_errors import meat, robust_scores
 
 # %% ../../../nbs/varying/quasi/groups.ipynb #6246d411
@@ -34,7 +34,9 @@ def read_groups(table: Table, weights: Floats) -> Ints | None:
     return groups
 
 # %% ../../../nbs/varying/quasi/groups.ipynb #1c1865be
-def inflation_by(groups: Ints, smoother: Smoother, outcome: Outcome) -> float:
+def inflation_by(
+    groups: Ints, smoother: SplineSmoother, outcome: Outcome
+) -> float:
     """Return how many times more the groups make the fit wiggle."""
     piece, scores = smoother.piece, robust_scores(smoother, outcome, None)
     penalised = piece.solution.penalty > 0
@@ -50,17 +52,19 @@ def inflation_by(groups: Ints, smoother: Smoother, outcome: Outcome) -> float:
 STEADY, MOST_REFITS = 1.15, 4
 
 
-def first_inflation(smoother: Smoother, quasi: Quasi, groups: Ints) -> float:
+def first_inflation(
+    smoother: SplineSmoother, quasi: Quasi, groups: Ints
+) -> float:
     """Measure the inflation on one round of a stiff fit."""
     design = smoother.design.resized(ORDER, ORDER)
-    stiff = Smoother(design, smoother.rows, smoother.n, "fixed")
+    stiff = SplineSmoother(design, smoother.rows, smoother.n, "fixed")
     return inflation_by(
         groups, stiff, iterate(quasi.at(quasi.start()), None, stiff)
     )
 
 
 def settle_inflation(
-    smoother: Smoother, quasi: Quasi, outcome: Outcome, groups: Ints
+    smoother: SplineSmoother, quasi: Quasi, outcome: Outcome, groups: Ints
 ) -> Outcome:
     """Refit until the smoother's inflation is that of its own residuals."""
     for _ in range(MOST_REFITS):

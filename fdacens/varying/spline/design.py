@@ -6,8 +6,8 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['MAX_COLUMNS', 'RIDGE', 'DETERMINED', 'Rows', 'Products', 'Design', 'products', 'predict', 'quadratic_forms', 'matrix',
-           'describe']
+__all__ = ['MAX_COLUMNS', 'RIDGE', 'DETERMINED', 'Covariates', 'Products', 'SplineDesign', 'products', 'predict',
+           'quadratic_forms', 'matrix', 'describe']
 
 # %% ../../../nbs/varying/spline/design.ipynb #cf8357aa
 from collections.abc import Collection
@@ -44,7 +44,7 @@ from fdacens.varying.spline.terms import (
 )
 
 # %% ../../../nbs/varying/spline/design.ipynb #c5379fbf
-class Rows(NamedTuple):
+class Covariates(NamedTuple):
     """The index on [0, 1], the standardised varying covariates, the table.
 
     If every term varies, the table is not read again and has no columns.
@@ -65,7 +65,7 @@ class Products(NamedTuple):
 
 # %% ../../../nbs/varying/spline/design.ipynb #b3587069
 @dataclass(frozen=True, eq=False)
-class Design:
+class SplineDesign:
     """The terms, varying ones first, and the number of columns of each."""
 
     terms: tuple[Term, ...]
@@ -121,12 +121,12 @@ class Design:
 
     def rows(
         self, table: Table, n_jobs: int | None = None, new: bool = False
-    ) -> Rows:
+    ) -> Covariates:
         """Take what every pass needs; warn of `new` rows out of range."""
         n, domain, values = len(table), self.domains[0], table.values
         covariates = np.ones((n, self.n_varying))
         if not self.n_varying or domain is None or self.index is None:
-            return Rows(np.zeros(n), covariates, values, n_jobs)
+            return Covariates(np.zeros(n), covariates, values, n_jobs)
         first, index = (
             int(self.intercept is not None),
             table.column(self.index),
@@ -138,7 +138,7 @@ class Design:
             values = np.empty((n, 0))
         if new:
             domain.warn_outside(index)
-        return Rows(domain.to_unit(index), covariates, values, n_jobs)
+        return Covariates(domain.to_unit(index), covariates, values, n_jobs)
 
     def readout(self, j: int) -> Floats:
         """Return the map from all coefficients to term j in X's own units."""
@@ -160,7 +160,7 @@ class Design:
             return 1
         return domain.most_cells + ORDER - 1
 
-    def resized(self, varying: int, curve: int) -> Design:
+    def resized(self, varying: int, curve: int) -> SplineDesign:
         """Give each varying term, and each curve, this many B-splines."""
         size = {"varying": varying, "constant": 1, "curve": curve}
         return replace(self, sizes=tuple(size[t.kind] for t in self.terms))
@@ -171,7 +171,7 @@ RIDGE = 1e-12
 DETERMINED = 10 * RIDGE
 
 
-def _scores(design: Design, block: NDArray[Any]) -> Floats:
+def _scores(design: SplineDesign, block: NDArray[Any]) -> Floats:
     if design.n_varying == len(design.terms):
         return np.empty((len(block), 0))
     matrix, shift = design.dense
@@ -181,7 +181,7 @@ def _scores(design: Design, block: NDArray[Any]) -> Floats:
 
 # %% ../../../nbs/varying/spline/design.ipynb #2111e552
 def _summarise(
-    design: Design,
+    design: SplineDesign,
     u: Floats,
     z: Floats,
     block: NDArray[Any],
@@ -203,7 +203,7 @@ def _summarise(
 
 # %% ../../../nbs/varying/spline/design.ipynb #a689993e
 def products(
-    design: Design, rows: Rows, weights: Floats, response: Floats
+    design: SplineDesign, rows: Covariates, weights: Floats, response: Floats
 ) -> Products:
     """Form the weighted cross-products in one pass, without the design."""
     arrays = *rows[:3], weights, response
@@ -237,7 +237,7 @@ def _predicted(
 
 
 def predict(
-    design: Design, rows: Rows, coef: Floats, level: float = 0.0
+    design: SplineDesign, rows: Covariates, coef: Floats, level: float = 0.0
 ) -> Floats:
     """Return D @ coef + level, again without the design."""
     p, size = design.n_varying, design.sizes[0]
@@ -248,7 +248,7 @@ def predict(
 
 # %% ../../../nbs/varying/spline/design.ipynb #de602cd7
 def _forms(
-    design: Design,
+    design: SplineDesign,
     parts: tuple[Floats, Floats, Floats],
     u: Floats,
     z: Floats,
@@ -263,7 +263,9 @@ def _forms(
     return total.clip(0)
 
 
-def quadratic_forms(design: Design, rows: Rows, middle: Floats) -> Floats:
+def quadratic_forms(
+    design: SplineDesign, rows: Covariates, middle: Floats
+) -> Floats:
     """Return d'Vd for each row d of the design, without forming it."""
     p, size = design.n_varying, design.sizes[0]
     k, n_dense = p * size, len(middle) - p * size
@@ -280,7 +282,7 @@ def quadratic_forms(design: Design, rows: Rows, middle: Floats) -> Floats:
 
 # %% ../../../nbs/varying/spline/design.ipynb #34742701
 def matrix(
-    design: Design, u: Floats, covariates: Floats, block: NDArray[Any]
+    design: SplineDesign, u: Floats, covariates: Floats, block: NDArray[Any]
 ) -> Floats:
     """Return the design itself, for one block of rows."""
     if not design.n_varying:
@@ -332,7 +334,7 @@ def describe(
     fit_intercept: bool = True,
     constant: Collection[int] = (),
     n_jobs: int | None = None,
-) -> tuple[Design, Floats]:
+) -> tuple[SplineDesign, Floats]:
     """List the terms of a table, and return the weights to fit them with.
 
     The scalars in the columns `constant` get coefficients that do not vary.
@@ -349,4 +351,6 @@ def describe(
     )
     sizes, index = (1,) * len(domains), layout.roles.get("index")
     width = layout.header.width
-    return Design((*terms, *curves), sizes, domains, index, width), weights
+    return SplineDesign(
+        (*terms, *curves), sizes, domains, index, width
+    ), weights

@@ -17,14 +17,14 @@ from ...core.checks import Floats
 from fdacens.varying.spline.design import (
     DETERMINED,
     MAX_COLUMNS,
-    Design,
-    Rows,
+    Covariates,
+    SplineDesign,
     products,
 )
 
 # %% ../../../nbs/varying/spline/least_squares.ipynb #22cf381a
 def residual_sum(
-    design: Design, rows: Rows, weights: Floats, response: Floats
+    design: SplineDesign, rows: Covariates, weights: Floats, response: Floats
 ) -> float:
     """Return the least weighted sum of squares, or inf if singular."""
     if design.intercept is not None:
@@ -45,13 +45,13 @@ SIZES = (4, 5, 6, 7, 8, 10, 12, 15, 18, 22, 27, 33)
 
 
 def choose_sizes(
-    design: Design,
-    rows: Rows,
+    design: SplineDesign,
+    rows: Covariates,
     weights: Floats,
     response: Floats,
     varying: Sequence[int] = SIZES,
     curve: Sequence[int] = SIZES,
-) -> Design:
+) -> SplineDesign:
     """Choose the two basis sizes in turn by BIC, until neither changes."""
     n = int(np.count_nonzero(weights))
 

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['FIRST_RANK', 'LEAK', 'SURPRISE', 'HEADROOM', 'MAX_SIZE', 'STRAINED', 'ROWS_PER_COLUMN', 'NOISY', 'SMALLEST', 'MODEST',
-           'AMPLE', 'BUDGET', 'Mode', 'Frame', 'frame', 'Piece', 'default_sizes', 'Smoother']
+           'AMPLE', 'BUDGET', 'Mode', 'Frame', 'frame', 'Piece', 'default_sizes', 'SplineSmoother']
 
 # %% ../../../nbs/varying/spline/smoother.ipynb #dd115b2b
 from dataclasses import dataclass, replace
@@ -18,9 +18,9 @@ from ...core.reml import Problem, Solution, directions, minimise, scan
 from ..irls import Step, Working
 from fdacens.varying.spline.design import (
     MAX_COLUMNS,
-    Design,
+    Covariates,
     Products,
-    Rows,
+    SplineDesign,
     predict,
     products,
 )
@@ -75,7 +75,7 @@ def _frame(sizes: tuple[int, ...], orders: tuple[int, ...]) -> Frame:
     return Frame(blocks, table, term, place)
 
 
-def frame(design: Design, order: int = 2) -> Frame:
+def frame(design: SplineDesign, order: int = 2) -> Frame:
     """Penalise the varying terms by this order, and curves by the second."""
     orders = (order if t.kind == "varying" else 2 for t in design.terms)
     return _frame(design.sizes, tuple(orders))
@@ -108,7 +108,11 @@ class Piece:
 
 # %% ../../../nbs/varying/spline/smoother.ipynb #87a32eb0
 def _fit_piece(
-    design: Design, frame: Frame, full: Problem, ranks: Ints, start: Floats
+    design: SplineDesign,
+    frame: Frame,
+    full: Problem,
+    ranks: Ints,
+    start: Floats,
 ) -> Piece:
     keep = frame.place < ranks[frame.term]
     problem = full._replace(
@@ -146,13 +150,13 @@ NOISY = 1.5
 
 
 def _refined(
-    design: Design,
+    design: SplineDesign,
     sums: Products,
     piece: Piece,
     roughest: Floats,
     n: float,
     noise: Floats,
-) -> Design:
+) -> SplineDesign:
     """Halve the cells of terms whose penalty lets the roughest wave in."""
     sizes, density = np.array(design.sizes), sums.gram.diagonal()
     last = sizes.cumsum() - 1
@@ -179,8 +183,8 @@ SMALLEST, MODEST, AMPLE, BUDGET = 8, 24, 40, 150
 
 
 def default_sizes(
-    design: Design, n: int, varying: int | None, curve: int | None
-) -> Design:
+    design: SplineDesign, n: int, varying: int | None, curve: int | None
+) -> SplineDesign:
     """Give each term its first basis, unless a size is asked for."""
     ample = int(max(min(8 * n**0.2, n / 8, AMPLE), SMALLEST))
     modest, share = min(ample, MODEST), BUDGET // max(design.n_varying, 1)
@@ -196,7 +200,7 @@ def default_sizes(
 Mode = Literal["adaptive", "fixed", "unpenalised"]
 
 
-class Smoother:
+class SplineSmoother:
     """Solve one working problem after another, keeping what was learnt.
 
     After a call, `sums` holds the cross-products of the response less its
@@ -209,7 +213,9 @@ class Smoother:
     piece: Piece
     level: float
 
-    def __init__(self, design: Design, rows: Rows, n: int, mode: Mode):
+    def __init__(
+        self, design: SplineDesign, rows: Covariates, n: int, mode: Mode
+    ):
         """Start with few directions for each varying term."""
         self.design, self.rows, self.n, self.mode = design, rows, n, mode
         self.ranks = np.full(len(design.sizes), MAX_COLUMNS)

@@ -27,15 +27,15 @@ from ..irls import Outcome
 from fdacens.varying.spline.design import (
     DETERMINED,
     RIDGE,
-    Design,
+    Covariates,
     Products,
-    Rows,
+    SplineDesign,
     matrix,
     predict,
     products,
     quadratic_forms,
 )
-from .smoother import Piece, Smoother
+from .smoother import Piece, SplineSmoother
 
 # %% ../../../nbs/varying/spline/standard_errors.ipynb #740e76cd
 def sandwich(inverse: Floats, meat: Floats, prior: Floats) -> Floats:
@@ -46,7 +46,7 @@ def sandwich(inverse: Floats, meat: Floats, prior: Floats) -> Floats:
 ROWS_PER_EDF, MOST_LEVERAGE = 150, 0.8
 
 
-def leverages(smoother: Smoother, outcome: Outcome) -> Floats | float:
+def leverages(smoother: SplineSmoother, outcome: Outcome) -> Floats | float:
     """Return each row's pull on its own fit or, in a long table, the mean."""
     piece, edf = smoother.piece, outcome.step.edf
     if smoother.n > ROWS_PER_EDF * edf:
@@ -65,7 +65,7 @@ def few_groups(groups: Ints | None, weights: Floats) -> float:
 
 
 def robust_scores(
-    smoother: Smoother, outcome: Outcome, groups: Ints | None
+    smoother: SplineSmoother, outcome: Outcome, groups: Ints | None
 ) -> Floats:
     """Return the weighted residuals that leaving each row out would give."""
     response, weights, _ = outcome.working
@@ -92,7 +92,7 @@ def cluster_products(
 
 # %% ../../../nbs/varying/spline/standard_errors.ipynb #4014ea3f
 def meat(
-    design: Design, rows: Rows, scores: Floats, groups: Ints | None
+    design: SplineDesign, rows: Covariates, scores: Floats, groups: Ints | None
 ) -> Floats:
     """Estimate the covariance of D's, where s has one score a row."""
     if groups is None:
@@ -164,7 +164,7 @@ UNDERSMOOTH = 10.0
 class SplineFit:
     """All that is kept of a fit: sums over the rows, but no row."""
 
-    design: Design
+    design: SplineDesign
     sums: Products
     meat: Floats
     piece: Piece
@@ -173,11 +173,11 @@ class SplineFit:
     covariance: Floats
     edf: Floats
 
-    def predict(self, rows: Rows) -> Floats:
+    def predict(self, rows: Covariates) -> Floats:
         """Return the linear predictor."""
         return predict(self.design, rows, self.coef, self.level)
 
-    def predictor_variance(self, rows: Rows) -> Floats:
+    def predictor_variance(self, rows: Covariates) -> Floats:
         """Return the variance of the linear predictor in each row."""
         return quadratic_forms(self.design, rows, self.covariance)
 
@@ -226,7 +226,9 @@ class SplineFit:
         return None
 
 # %% ../../../nbs/varying/spline/standard_errors.ipynb #0e79a01a
-def _warn_confounded(design: Design, piece: Piece, weight: float) -> None:
+def _warn_confounded(
+    design: SplineDesign, piece: Piece, weight: float
+) -> None:
     free = piece.frame.place[piece.keep] < 2
     gram = piece.problem.gram[free][:, free]
     values, vectors = np.linalg.eigh(gram)
@@ -244,7 +246,7 @@ def _warn_confounded(design: Design, piece: Piece, weight: float) -> None:
 
 # %% ../../../nbs/varying/spline/standard_errors.ipynb #81058e24
 def conclude(
-    smoother: Smoother, outcome: Outcome, groups: Ints | None = None
+    smoother: SplineSmoother, outcome: Outcome, groups: Ints | None = None
 ) -> SplineFit:
     """Average the smoother's fits, and work out their errors."""
     design, pieces = smoother.design, smoother.pieces()
