@@ -16,6 +16,7 @@ parts:
           - file: nbs/manual/api/bands
           - file: nbs/manual/api/periodic
           - file: nbs/manual/api/datasets
+          - file: nbs/manual/api/errors
       - file: nbs/manual/benchmarks
   - caption: Reading and teaching
     chapters:
@@ -34,7 +35,9 @@ parts:
       - file: nbs/core/estimate
       - file: nbs/core/index
         sections:
+          - file: nbs/core/errors
           - file: nbs/core/checks
+          - file: nbs/core/outcome
           - file: nbs/core/subsample
           - file: nbs/core/blocks
           - file: nbs/core/cluster
@@ -53,6 +56,7 @@ parts:
           - file: nbs/inputs/columns
           - file: nbs/inputs/layout
           - file: nbs/inputs/outcomes
+          - file: nbs/inputs/rounding
           - file: nbs/inputs/records
           - file: nbs/inputs/irregular
           - file: nbs/inputs/estimator
@@ -116,6 +120,7 @@ parts:
       - file: nbs/metrics/calibration
       - file: nbs/metrics/evaluation
         sections:
+          - file: nbs/metrics/concordance
           - file: nbs/metrics/times
           - file: nbs/metrics/folds
           - file: nbs/metrics/heldout

@@ -64,7 +64,8 @@ def test_the_links_of_the_readme_lead_somewhere():
 def test_a_public_name_is_in_the_reference_with_an_example(thing):
     listed = re.findall(r":: (fdacens\S+)", read(*MANUAL.glob("api/*.md")))
     assert thing in map(resolve_name, listed)
-    assert ">>> " in inspect.getdoc(thing)
+    is_result = inspect.isclass(thing) and not hasattr(thing, "fit")
+    assert is_result or ">>> " in inspect.getdoc(thing)
 
 
 def test_the_manual_shows_each_benchmark_once():

@@ -9,6 +9,7 @@ import numpy as np
 import fdacens
 from fdacens.core.censoring import censoring_survival
 from fdacens.core.checks import Bools, Floats
+from fdacens.core.outcome import Outcome
 from fdacens.datasets import make_survival
 
 HORIZON, N_TEST, FIRST_SEED = 2.5, 300, 1000
@@ -106,7 +107,7 @@ def ours(
 
 def brier_losses(time: Floats, event: Bools, sf: Floats, at: Floats) -> Floats:
     """Return each subject's censoring-weighted Brier loss, mean over `at`."""
-    followed = censoring_survival(time, event)
+    followed = censoring_survival(Outcome(time, event))
     alive = time[:, None] > at
     chance = np.where(alive, followed(at), followed.before(time)[:, None])
     return np.mean((alive | event[:, None]) * (alive - sf) ** 2 / chance, 1)

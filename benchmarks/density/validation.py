@@ -11,6 +11,7 @@ from benchmarks.harness import table
 from fdacens import FunctionalSurvival, LocalLinearDensity, evaluate, metrics
 from fdacens.core.censoring import kaplan_meier
 from fdacens.core.checks import Floats
+from fdacens.core.outcome import Outcome
 from fdacens.datasets import make_survival
 from fdacens.metrics.logscore import default_cuts
 
@@ -38,7 +39,11 @@ def fresh_scores(
 
 def fold_truth(model: Any, X: Any, y: Any, new: Any, report: Any) -> Floats:
     """Return what the scores of one fold estimate, a row a score."""
-    test = report.times, default_cuts(y["time"], y["event"]), report.horizon
+    test = (
+        report.times,
+        default_cuts(Outcome(y["time"], y["event"])),
+        report.horizon,
+    )
     model_scores, cox_scores = (
         fresh_scores(new.y, laws.sf, -laws.restricted_mean(), *test)
         for laws in (
@@ -46,7 +51,7 @@ def fold_truth(model: Any, X: Any, y: Any, new: Any, report: Any) -> Floats:
             for m in (clone(model), FunctionalSurvival(method="cox"))
         )
     )
-    curve, ones = kaplan_meier(y["time"], y["event"]), np.ones(FRESH)
+    curve, ones = kaplan_meier(Outcome(y["time"], y["event"])), np.ones(FRESH)
     flat = fresh_scores(new.y, lambda t: np.outer(ones, curve(t)), ones, *test)
     baselines = np.array([[0] * 4, flat, cox_scores])
     return np.asarray(np.array(model_scores) - baselines, float).T

@@ -17,7 +17,9 @@ from .exact.critical import Procedure
 from .samples import Law, Sample
 from ..core.blocks import in_parallel
 from ..core.checks import Floats
-from ..inputs.outcomes import merge_near_ties
+from ..core.errors import Arg, InputError, WeakDataWarning, warn
+from ..core.outcome import merge_near_ties
+from ..inputs.rounding import rounding_step
 
 # %% ../../nbs/bands/fitted.ipynb #1bc5e93a
 ON_THE_END = 1e-12
@@ -37,9 +39,10 @@ class FittedTest:
             law = Law(self.family, tuple(np.ravel(self.fit(sample.values))))
         shapes = self.family.numargs
         if not shapes <= len(law.parameters) <= shapes + 2:
-            raise ValueError(
-                f"fit gave {len(law.parameters)} parameters; return the "
-                f"{shapes} shapes of the family, then its location and scale."
+            raise InputError(
+                Arg("fit"),
+                f" gave {len(law.parameters)} parameters; return the "
+                f"{shapes} shapes of the family, then its location and scale.",
             )
         up_to, from_on = sample.under(law)
         if not hasattr(self.family, "pmf"):
@@ -70,10 +73,9 @@ class FittedTest:
 def _rounding_step(sample: Sample, law: Law) -> float:
     if sample.resolution is not None:
         return sample.resolution
-    gaps = np.diff(merge_near_ties(sample.values))
-    if law.has_atoms(sample.values) or gaps.all() or not gaps.any():
+    if law.has_atoms(sample.values):
         return 0.0
-    return float(gaps[gaps > 0].min())
+    return rounding_step(merge_near_ties(sample.values))
 
 # %% ../../nbs/bands/fitted.ipynb #9eab4668
 MOST_DRAWS = 2 * 10**9
@@ -88,9 +90,10 @@ def simulated_test(
 ) -> tuple[Floats, float]:
     """Return the scores of the sample against its fit, and the p-value."""
     if n_resamples * test.procedure.n > MOST_DRAWS:
-        raise ValueError(
-            f"n_resamples times the sample size is over {MOST_DRAWS:,}; pass "
-            "fewer resamples, or fit on one half and test on the other."
+        raise InputError(
+            Arg("n_resamples"),
+            f" times the sample size is over {MOST_DRAWS:,}; pass fewer "
+            "resamples, or fit on one half and test on the other.",
         )
     scores, law = test.scores(sample)
     step = _rounding_step(sample, law)
@@ -105,10 +108,10 @@ def simulated_test(
         )
     )
     if failed := np.isnan(draws).sum():
-        warnings.warn(
-            f"The fit failed on {failed} of {n_resamples} resamples. They "
-            "count as extreme, so the p-value is on the high side.",
-            stacklevel=3,
+        warn(
+            WeakDataWarning,
+            f"The fit failed on {failed} of {n_resamples} resamples. "
+            "They count as extreme, so the p-value is on the high side.",
         )
     milder = np.sum(draws < scores.max() - 1e-9)
     return scores, float(1 - milder / (n_resamples + 1))

@@ -15,6 +15,7 @@ from .exact.crossing import crossing_probability
 from .samples import Sample, read_law
 from .testing import choose_procedure
 from ..core.checks import as_count, as_level
+from ..core.errors import Arg, InputError
 
 # %% ../../nbs/bands/power.ipynb #a0824036
 def gof_power(
@@ -54,7 +55,7 @@ def gof_power(
     0.05
     """
     if as_count(n, "n") > EXACT_UP_TO:
-        raise ValueError(f"n is {n:,}; pass at most {EXACT_UP_TO:,}.")
+        raise InputError(Arg("n"), f" is {n:,}; pass at most {EXACT_UP_TO:,}.")
     null, actual = read_law(dist), read_law(truth, "truth")
     procedure = choose_procedure(Sample(np.zeros(n)), method, nu, alternative)
     low, high = procedure.limits(procedure.critical(as_level(alpha, "alpha")))

@@ -5,6 +5,8 @@
 # %% ../../nbs/bands/result.ipynb #cb446ffa
 from __future__ import annotations
 
+from ..core.errors import Arg, InputError
+
 # %% auto #0
 __all__ = ['OVERHANG', 'CdfBand']
 
@@ -130,8 +132,9 @@ class CdfBand:
         shares = as_points(p, "p")
         bad = shares[(shares <= 0) | (shares >= 1)]
         if bad.size:
-            raise ValueError(
-                f"p holds {bad[0]:g}; pass numbers strictly between 0 and 1."
+            raise InputError(
+                Arg("p"),
+                f" holds {bad[0]:g}; pass numbers strictly between 0 and 1.",
             )
         return self._quantiles(shares)
 
@@ -200,7 +203,7 @@ class CdfBand:
     def _draw(self, ax: Axes | None, *arrays: Floats) -> Axes:
         seen = self._sample.seen
         if not seen.any():
-            raise ValueError("The sample has no events to draw; use plot().")
+            raise InputError("The sample has no events to draw; use plot().")
         ax, (x, y, low, high) = axes_or_new(ax), (a[seen] for a in arrays)
         against_diagonal(ax, x, y, low, high, self.confidence_level)
         return ax

@@ -23,7 +23,9 @@ from fdacens.core.checks import (
     as_vector,
     check_choice,
 )
-from ..inputs.outcomes import merge_near_ties, read_target
+from ..core.errors import Arg, Cell, InputError
+from ..core.outcome import Outcome, merge_near_ties
+from ..inputs.outcomes import read_outcome
 
 # %% ../../nbs/bands/samples.ipynb #a5a85a1e
 SLACK = 1e-9
@@ -33,16 +35,18 @@ def _checked(values: Any, x: Floats, sign: int) -> Floats:
     """Return probabilities at ascending points; `sign` is their trend."""
     p = np.asarray(values, float)
     if p.shape != x.shape:
-        raise ValueError(
-            f"dist gave shape {p.shape} for {x.shape} points; pass one "
-            "distribution, whose cdf accepts an array."
+        raise InputError(
+            Arg("dist"),
+            f" gave shape {p.shape} for {x.shape} points; pass one "
+            "distribution, whose cdf accepts an array.",
         )
     bad = ~(np.abs(p - 0.5) <= 0.5 + SLACK)
     bad[1:] |= sign * np.diff(p) < -SLACK
     if bad.any():
-        raise ValueError(
-            f"dist is not a distribution function at {x[bad.argmax()]:g}; "
-            "check its parameters, and pass a cdf that rises from 0 to 1."
+        raise InputError(
+            Arg("dist"),
+            f" is not a distribution function at {x[bad.argmax()]:g}; check "
+            "its parameters, and pass a cdf that rises from 0 to 1.",
         )
     return p.clip(0, 1)
 
@@ -63,9 +67,10 @@ class Law:
             with np.errstate(all="ignore"):
                 return getattr(self.dist, method)(x, *self.parameters)
         except (TypeError, ValueError) as error:
-            raise ValueError(
-                f"dist failed on an array ({error}); pass a cdf that accepts "
-                "one, with np.vectorize if need be."
+            raise InputError(
+                Arg("dist"),
+                f" failed on an array ({error}); pass a cdf that accepts "
+                "one, with np.vectorize if need be.",
             ) from error
 
     def up_to(self, x: Floats) -> Floats:
@@ -89,9 +94,10 @@ class Law:
         """Return the quantiles."""
         values = self._ask(p, "ppf", "icdf")
         if values is None:
-            raise ValueError(
-                "dist has no quantile function; pass an object with a ppf "
-                "method, such as scipy.stats.norm(0, 1)."
+            raise InputError(
+                Arg("dist"),
+                " has no quantile function; pass an object with a ppf "
+                "method, such as scipy.stats.norm(0, 1).",
             )
         return np.asarray(values, float)
 
@@ -107,9 +113,10 @@ def read_law(dist: Any, name: str = "dist") -> Law:
     known = hasattr(dist, "cdf") or callable(dist)
     if not known or is_family(dist) or isinstance(dist, type):
         shown = reprlib.repr(dist.name if is_family(dist) else dist)
-        raise ValueError(
-            f"{name} is {shown}; pass a distribution with its parameters, "
-            "such as scipy.stats.norm(0, 1), or a cdf."
+        raise InputError(
+            Arg(name),
+            f" is {shown}; pass a distribution with its parameters, such as "
+            "scipy.stats.norm(0, 1), or a cdf.",
         )
     return Law(dist)
 
@@ -185,7 +192,7 @@ class Sample:
         ranks = np.arange(len(self.values) + 1.0)
         if self.event is None:
             return ranks / len(self.values)
-        return 1 - kaplan_meier(ranks[1:], self.event)(ranks)
+        return 1 - kaplan_meier(Outcome(ranks[1:], self.event))(ranks)
 
     @cached_property
     def tied_censored(self) -> Ints:
@@ -222,23 +229,28 @@ def _unpack(sample: Any, nan_policy: str) -> tuple[Floats, Bools | None]:
     if type(sample).__name__ == "CensoredData":
         seen, hidden = sample._uncensored, sample._right
         if len(seen) + len(hidden) < len(sample):
-            raise ValueError(
-                "sample has left- or interval-censored values; only "
-                "right-censoring is supported."
+            raise InputError(
+                Arg("sample"),
+                " has left- or interval-censored values; only "
+                "right-censoring is supported.",
             )
         values = as_vector(np.append(seen, hidden), "sample")
         return merge_near_ties(values), np.arange(len(values)) < len(seen)
     if isinstance(sample, np.ndarray) and sample.dtype.names:
-        return read_target(sample, allow_no_events=True, name="sample")
+        outcome = read_outcome(sample, allow_no_events=True, name="sample")
+        return outcome.time, outcome.event
     values = as_floats(sample, "sample")
     values = values[:, 0] if values.shape[1:] == (1,) else values
     missing = np.isnan(values)
     if values.ndim != 1 or not missing.any():
         return as_vector(values, "sample"), None
     if nan_policy == "raise":
-        raise ValueError(
-            f"sample is missing (NaN) in row {missing.argmax()} "
-            f"({missing.sum()} in all); drop them, or pass nan_policy='omit'."
+        raise InputError(
+            Arg("sample"),
+            " is missing (NaN) in ",
+            Cell(missing.argmax()),
+            f" ({missing.sum()} in all); drop them, or pass "
+            "nan_policy='omit'.",
         )
     return as_vector(np.where(missing, 0, values), "sample")[~missing], None
 
@@ -253,13 +265,14 @@ def read_sample(
         and 0 <= float(resolution) < np.inf
     )
     if not stated and resolution != "auto":
-        raise ValueError(
-            f"resolution is {resolution!r}; pass 'auto', or the step to which "
-            "the data were rounded (0 for none)."
+        raise InputError(
+            Arg("resolution"),
+            f" is {resolution!r}; pass 'auto', or the step to which the data "
+            "were rounded (0 for none).",
         )
     values, event = _unpack(sample, nan_policy)
     if not len(values):
-        raise ValueError("sample is empty; pass at least one number.")
+        raise InputError(Arg("sample"), " is empty; pass at least one number.")
     if event is None:
         values = np.sort(values)
     else:

@@ -18,6 +18,7 @@ from .exact.critical import LARGEST_KAPPA
 from .result import CdfBand
 from .samples import read_law
 from ..core.checks import Floats, as_count, as_points, as_vector
+from ..core.errors import Arg, InputError
 
 # %% ../../nbs/bands/shaped.ipynb #77e5d5bf
 NODES, HIGHEST_ORDER = 6, 12
@@ -73,9 +74,10 @@ class ShapedBand(CdfBand):
     def __post_init__(self) -> None:
         """Refuse a sample whose ties say nothing about the rounding."""
         if self._sample.resolution is None and self.n > len(self.x) == 1:
-            raise ValueError(
-                "sample is constant; pass resolution=, the step to which it "
-                "was rounded."
+            raise InputError(
+                Arg("sample"),
+                " is constant; pass resolution=, the step to which it was "
+                "rounded.",
             )
 
     def _refine(self, low: Floats, high: Floats) -> Envelope | None:
@@ -131,7 +133,7 @@ class ShapedBand(CdfBand):
 
     def _needed(self) -> Envelope:
         if self._envelope is None:
-            raise ValueError(
+            raise InputError(
                 "No bi-log-concave distribution fits in the band, so there "
                 "are no such bounds; check `feasible` first."
             )
@@ -163,8 +165,8 @@ class ShapedBand(CdfBand):
         small to bound that tail.
         """
         if as_count(order, "order") > HIGHEST_ORDER:
-            raise ValueError(
-                f"order is {order}; pass at most {HIGHEST_ORDER}."
+            raise InputError(
+                Arg("order"), f" is {order}; pass at most {HIGHEST_ORDER}."
             )
         center = as_vector([center], "center")[0]
         if order > 1:

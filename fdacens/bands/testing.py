@@ -17,6 +17,7 @@ from .exact.critical import SIDES, Procedure
 from .exact.methods import read_method
 from .samples import Sample, is_family, read_law, read_sample
 from ..core.checks import Floats, as_count, check_choice
+from ..core.errors import Arg, InputError
 from ..core.results import TestResult
 
 # %% ../../nbs/bands/testing.ipynb #d22a4e5b
@@ -29,7 +30,7 @@ def choose_procedure(
     if sample.event is None:
         return Procedure(rule, len(sample.values), alternative)
     if method != "lil" or nu is not None:
-        raise ValueError(
+        raise InputError(
             "A censored sample has one method, a mixture of martingales; "
             "leave method and nu out."
         )
@@ -64,17 +65,23 @@ def _fitted_scores(
     from fdacens.bands.fitted import FittedTest, simulated_test
 
     if isinstance(procedure, CensoredProcedure):
-        raise ValueError(
-            "dist is a family, which cannot be tested on a censored sample; "
-            "pass one distribution, with parameters from other data."
+        raise InputError(
+            Arg("dist"),
+            " is a family, which cannot be tested on a censored sample; pass "
+            "one distribution, with parameters from other data.",
         )
     if not callable(fit or getattr(family, "fit", None)):
-        raise ValueError(
-            f"dist is the family {family.name!r}, and no function fits it; "
-            "pass its parameters, or a rule such as fit=np.mean."
+        raise InputError(
+            Arg("dist"),
+            f" is the family {family.name!r}, and no function fits it; pass "
+            "its parameters",
+            Arg("fit", ", or a rule such as fit=np.mean"),
+            ".",
         )
     if sample.values[0] == sample.values[-1]:
-        raise ValueError("sample is constant; a fit needs values that vary.")
+        raise InputError(
+            Arg("sample"), " is constant; a fit needs values that vary."
+        )
     test = FittedTest(procedure, family, fit or family.fit)
     return simulated_test(test, sample, *simulation)
 
@@ -151,8 +158,8 @@ def gof_test(
         )
         title += f" to the {dist.name} family, with fitted parameters"
     elif fit is not None:
-        raise ValueError(
-            "fit needs a family as dist, such as scipy.stats.norm."
+        raise InputError(
+            Arg("fit"), " needs a family as dist, such as scipy.stats.norm."
         )
     else:
         law = read_law(dist)

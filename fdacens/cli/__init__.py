@@ -9,7 +9,6 @@ __all__ = ['BAD_INPUT', 'INTERRUPTED', 'CLOSED_PIPE', 'main']
 import argparse
 import io
 import os
-import re
 import signal
 import sys
 import textwrap
@@ -20,6 +19,7 @@ from typing import NoReturn
 import fdacens
 from . import band, demo, density, glm, periodic, regress, survival
 from .output import check_files, tell
+from ..core.errors import Arg, Message
 
 # %% ../../nbs/cli/index.ipynb #5ff1b2d1
 BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
@@ -60,31 +60,29 @@ def _parser() -> argparse.ArgumentParser:
 
 # %% ../../nbs/cli/index.ipynb #dfd20add
 _FLAGS = {
-    r"`?\bevent_value\b=?`?": "--event-value",
-    r"`event=` and (.*) in make_target": r"--event and \1",
-    r"(as )?\bsample_weight\b": "--weights",
-    r"\bperiod_range\b": "--period-range",
-    r"\bperiod_\b": "the period",
-    r"(?<![\w'])(family|link|method|period)( is |=)": r"--\1\2",
-    r"`(scalars|constant|index)=`": r"--\1",
-    r"pass `index=None`": "leave --index out",
-    r", or a rule such as fit=np.mean": "",
-    r"\bat=": "--landmark ",
-    r" \(first: row \d+\)": "",
-    r"rows of X": "rows",
-}
-
-
-_NOT_QUOTED = r"(?=[^']*(?:'[^']*'[^']*)*$)"
+    "at": "--landmark",
+    "event_value": "--event-value",
+    "period_range": "--period-range",
+    "sample_weight": "--weights",
+    ", or a rule such as fit=np.mean": "",
+    "`event=`": "--event",
+    "`event_value=`": "--event-value",
+    "`index=None`": "no --index",
+    "`constant=`": "--constant",
+    "`scalars=`": "--scalars",
+} | {name: f"--{name}" for name in ("family", "link", "method", "period")}
 
 
 def _in_flags(message: object) -> str:
-    text = str(message)
     if isinstance(message, OSError) and message.filename:
         return f"{message.filename}: {message.strerror}."
-    for argument, flag in _FLAGS.items():
-        text = re.sub(argument + _NOT_QUOTED, flag, text)
-    return text
+    parts = message.args if isinstance(message, Message) else [message]
+    return "".join(
+        _FLAGS.get(str(part), str(part))
+        if isinstance(part, Arg)
+        else str(part)
+        for part in parts
+    )
 
 
 def _run(options: argparse.Namespace) -> None:

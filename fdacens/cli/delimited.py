@@ -19,6 +19,7 @@ import numpy as np
 import pandas as pd
 
 from .names import Wanted, fold, lacking, locate, quoted
+from ..core.errors import InputError
 from ..inputs.columns import abridge
 
 # %% ../../nbs/cli/delimited.ipynb #6d935078
@@ -101,9 +102,9 @@ def find_heading(
     filled = filter(bytes.strip, _early_lines(text))
     first = next(filled, b"").decode()
     if not first:
-        raise ValueError("it is empty.")
+        raise InputError("it is empty.")
     if "\0" in first:
-        raise ValueError("it is not text; save it as CSV in UTF-8, or .xlsx.")
+        raise InputError("it is not text; save it as CSV in UTF-8, or .xlsx.")
     best, fewest = None, len(wanted)
     for heading in _headings(text, wanted, separator):
         absent = len(lacking(locate(heading.names, wanted), wanted))
@@ -112,7 +113,7 @@ def find_heading(
         if absent < fewest:
             best, fewest = heading, absent
     if best is None:
-        raise ValueError(
+        raise InputError(
             f"none of its first {HEAD_LINES} lines is a header with "
             f"{abridge(map(repr, wanted))}; it begins "
             f"{quoted(first.strip(), 160)}."
@@ -177,7 +178,7 @@ def _filled_rows(
                 yield line, cells
             line = heading.line + reader.line_num + 1
     except csv.Error as error:
-        raise ValueError(
+        raise InputError(
             f"line {line} cannot be split into cells ({error}); look there "
             "for a stray quotation mark or other damage."
         ) from None
@@ -196,7 +197,7 @@ def _tidied(text: bytes, heading: Heading) -> tuple[bytes, list[int]]:
             other = f"the header (line {heading.line})"
             other = other if unmatched else f"line {lines[0]}"
             hint = " If rows begin with a row name, give that column a name."
-            raise ValueError(
+            raise InputError(
                 f"line {line} has {size} cell(s), but {other} has "
                 f"{width if unmatched else usual}; it begins "
                 f"{quoted(heading.separator.join(cells))}. Correct or delete "
@@ -262,5 +263,5 @@ def read_rows(text: bytes, heading: Heading) -> DelimitedText:
         )
     text, kept = _tidied(text, heading)
     if not kept:
-        raise ValueError(f"it has no rows below the header, line {first - 1}.")
+        raise InputError(f"it has no rows below the header, line {first - 1}.")
     return DelimitedText(text, 0, ",", width, pd.Index(kept, name="line"))

@@ -5,6 +5,8 @@
 # %% ../../nbs/cli/demo.ipynb #5e2712b8
 from __future__ import annotations
 
+from ..core.errors import InputError
+
 # %% auto #0
 __all__ = ['LANDMARK', 'YEAR', 'HELD_OUT', 'SHOWN', 'HORIZONS', 'LAST_YEAR', 'EXAMPLE', 'configure', 'run']
 
@@ -112,7 +114,7 @@ def _make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise ValueError(
+        raise InputError(
             f"cannot make the folder {folder} ({error.strerror}); choose "
             "another with --out."
         ) from None

@@ -14,6 +14,7 @@ import numpy as np
 import fdacens
 from .output import tell
 from .variables import Subjects
+from ..core.errors import InputError
 from ..core.style import literal
 from ..distributions.laws import Distributions
 from ..inputs.layout import fit_layout
@@ -82,7 +83,7 @@ def forecast(
     model = estimator(curves=train.curves)
     if new is None:
         if (count := train.ids.nunique()) < FEWEST:
-            raise ValueError(
+            raise InputError(
                 f"{train.table.name} has {count} subject(s), and predictions "
                 f"out of fold need at least {FEWEST}."
             )

@@ -5,6 +5,8 @@
 # %% ../../nbs/cli/names.ipynb #c6471cba
 from __future__ import annotations
 
+from ..core.errors import InputError
+
 # %% auto #0
 __all__ = ['Kind', 'Wanted', 'wanting', 'fold', 'locate', 'lacking', 'quoted', 'refuse']
 
@@ -30,7 +32,7 @@ def wanting(**names: Sequence[str | None]) -> Wanted:
     for kind, listed in names.items():
         for name in filter(None, listed):
             if name in wanted:
-                raise ValueError(
+                raise InputError(
                     f"{name!r} is named twice; give each column one role."
                 )
             wanted[name] = kind
@@ -82,7 +84,7 @@ def refuse(column: pd.Series[Any], bad: Any, problem: str) -> None:
     cell = column.iloc[first]
     what = "the cell" if pd.isna(cell) or cell == "" else quoted(cell)
     more = f" The column has {count:,} such cells." if count > 1 else ""
-    raise ValueError(
+    raise InputError(
         f"{column.index.name} {column.index[first]}, column "
         f"{quoted(column.name)}: {what} {problem}.{more}"
     )

@@ -5,6 +5,8 @@
 # %% ../../nbs/cli/output.ipynb #8d5c5348
 from __future__ import annotations
 
+from ..core.errors import InputError
+
 # %% auto #0
 __all__ = ['FIGURES', 'whole_file', 'check_files', 'inert', 'tell', 'deliver']
 
@@ -61,15 +63,15 @@ def check_files(options: Namespace) -> None:
     """Refuse outputs that cannot be written, or would replace an input."""
     inputs = [name for name in (options.file, options.predict) if name]
     if inputs.count("-") > 1:
-        raise ValueError("only one table can come from standard input.")
+        raise InputError("only one table can come from standard input.")
     out, plot = options.out, options.plot
     if out and out.suffix.lower() in _NOT_CSV:
-        raise ValueError(f"--out writes CSV, so do not call it {out}.")
+        raise InputError(f"--out writes CSV, so do not call it {out}.")
     if plot and plot.suffix.lower() not in FIGURES:
-        raise ValueError(f"--plot is {plot}; end it in .png, .pdf or .svg.")
+        raise InputError(f"--plot is {plot}; end it in .png, .pdf or .svg.")
     for target in filter(None, (out, plot)):
         if fault := _fault(target, inputs):
-            raise ValueError(f"cannot write {target}: {fault}.")
+            raise InputError(f"cannot write {target}: {fault}.")
 
 # %% ../../nbs/cli/output.ipynb #9973d36b
 _FORMULA = re.compile(r"(?![-+]?\d+(\.\d+)?\Z)\s*[-+=@]")

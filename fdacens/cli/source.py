@@ -23,6 +23,7 @@ import charset_normalizer
 import pandas as pd
 
 from .names import fold
+from ..core.errors import InputError
 
 # %% ../../nbs/cli/source.ipynb #f37b255c
 MAX_BYTES, MAX_WORKBOOK_BYTES = 2_000_000_000, 500_000_000
@@ -32,7 +33,7 @@ PIECE = 2**20
 
 def _check_size(size: int, limit: int, unit: str = "bytes") -> None:
     if size > limit:
-        raise ValueError(
+        raise InputError(
             f"it holds more than the limit of {limit:,} {unit}; keep fewer "
             "rows or columns, or use fdacens from Python, which takes memory "
             "maps and Dask arrays."
@@ -76,7 +77,7 @@ def _content(file: BinaryIO) -> bytes:
     try:
         return _unzipped(file) if zipped else file.read(size)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise ValueError(f"it is a damaged gzip file ({error}).") from None
+        raise InputError(f"it is a damaged gzip file ({error}).") from None
 
 
 def read_bytes(path: str) -> bytes:
@@ -97,7 +98,7 @@ def as_text(data: bytes) -> tuple[bytes, str]:
         preemptive_behaviour=False,
     ).best()
     if match is None:
-        raise ValueError(
+        raise InputError(
             "it is not text in UTF-8, UTF-16 or Windows-1252, nor .xlsx or "
             "Parquet; save it as CSV in UTF-8."
         )
@@ -116,12 +117,12 @@ def _reading(kind: str, extra: str) -> Iterator[None]:
     try:
         yield
     except ImportError:
-        raise ValueError(
+        raise InputError(
             f"reading {kind} needs an extra; install `fdacens[{extra}]`, or "
             "save the table as CSV."
         ) from None
     except Exception as error:
-        raise ValueError(f"cannot be read as {kind}: {error}") from None
+        raise InputError(f"cannot be read as {kind}: {error}") from None
 
 # %% ../../nbs/cli/source.ipynb #7d384cbf
 def _sheet_text(book: pd.ExcelFile, name: Any) -> bytes:
@@ -143,7 +144,7 @@ def find_sheet(
     with reading():
         parts = zipfile.ZipFile(BytesIO(data)).infolist()
     if not any(re.fullmatch(r"xl/.*\.xml", p.filename) for p in parts):
-        raise ValueError(
+        raise InputError(
             "it is a zip archive, but not .xlsx; unzip it, or save the table "
             "as CSV or .xlsx."
         )
@@ -154,7 +155,7 @@ def find_sheet(
         names = [*map(str, book.sheet_names)]
         asked = [n for n in names if sheet is None or fold(n) == fold(sheet)]
         if not asked:
-            raise ValueError(f"--sheet is {sheet!r}, not one of {names}.")
+            raise InputError(f"--sheet is {sheet!r}, not one of {names}.")
         choice = f" of {len(names)} (see --sheet)" * (len(names) > 1)
         first = None
         for name in [sheet] if sheet in asked else asked:

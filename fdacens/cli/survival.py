@@ -12,6 +12,7 @@ from typing import Any
 import fdacens
 from . import options as shared
 from .output import deliver, tell
+from ..core.errors import InputError
 
 # %% ../../nbs/cli/survival.ipynb #9a5d3efa
 EXAMPLE = """\
@@ -62,7 +63,7 @@ def _times(given: list[float] | None, y: Any, end: float) -> list[float]:
         quartiles = np.quantile(y["time"][y["event"]], [0.25, 0.5, 0.75])
         return sorted({min(float(f"{t:.2g}"), end) for t in quartiles})
     if not 0 <= min(given) <= max(given) <= end:
-        raise ValueError(
+        raise InputError(
             f"--times must lie from 0 to {end:g}, where follow-up ends; with "
             "--landmark, count them from the landmark."
         )
@@ -77,7 +78,7 @@ def _read(options: Namespace) -> Any:
     if options.long:
         return read_visits(options)
     if options.landmark is not None:
-        raise ValueError("--landmark needs --long.")
+        raise InputError("--landmark needs --long.")
     outcomes = wanting(number=[options.time], code=[options.event])
     train, new = read_subjects(options, outcomes)
     return train, outcome(train.table, options.time, options), new

@@ -5,6 +5,16 @@
 # %% ../../nbs/cli/table.ipynb #bd11f4e3
 from __future__ import annotations
 
+from contextlib import AbstractContextManager
+
+from fdacens.core.errors import (
+    FdacensWarning,
+    InputError,
+    InputWarning,
+    diverted,
+    warn,
+)
+
 # %% auto #0
 __all__ = ['Chosen', 'SAMPLE', 'SAMPLE_CELLS', 'NO_MARK', 'Style', 'FileTable', 'as_code', 'read_table']
 
@@ -50,11 +60,20 @@ class Style:
 
 
 @contextmanager
-def _about(name: str) -> Iterator[None]:
+def _about(name: str, lines: pd.Index[Any] | None = None) -> Iterator[None]:
+    """Make messages name the file, and its `lines` in place of rows."""
+    unit = "" if lines is None else str(lines.name)
+    caught: list[FdacensWarning] = []
     try:
-        yield
+        with diverted(caught.append):
+            yield
+    except InputError as error:
+        raise error.about(f"{name}: ", lines, unit) from None
     except (ValueError, csv.Error) as error:
-        raise ValueError(f"{name}: {error}") from None
+        raise InputError(f"{name}: {error}") from None
+    finally:
+        for warning in caught:
+            warn(type(warning), *warning.about("", lines, unit).args)
 
 
 @dataclass(frozen=True)
@@ -66,20 +85,9 @@ class FileTable:
     curves: dict[str, list[str]]
     facts: list[str]
 
-    @contextmanager
-    def blamed(self) -> Iterator[None]:
-        """Make errors name this file, and the line for the library's row."""
-        lines = self.frame.index
-        with _about(self.name):
-            try:
-                yield
-            except ValueError as error:
-                message = re.sub(
-                    r"(?<=in )row (\d+)",
-                    lambda row: f"{lines.name} {lines[int(row[1])]}",
-                    str(error),
-                )
-                raise ValueError(message) from None
+    def blamed(self) -> AbstractContextManager[None]:
+        """Make messages name this file, and the line for the library's row."""
+        return _about(self.name, self.frame.index)
 
     def complete(self, names: Sequence[str], drop: bool) -> FileTable:
         """Refuse the rows that lack a value in these columns, or drop them."""
@@ -98,10 +106,10 @@ class FileTable:
                 problem = f"is empty or marked as missing; fill it in{fix}"
                 refuse(self.frame[names[first]], gaps[:, first], problem)
         lines = self.frame.index
-        warnings.warn(
+        warn(
+            InputWarning,
             f"{self.name}: left out {bad.sum():,} row(s) with a missing "
             f"value, at {lines.name} {abridge(lines[bad])}.",
-            stacklevel=2,
         )
         return self.keep(~bad)
 
@@ -122,7 +130,7 @@ def _choose(
         curve = wanted[name] == "curve"
         what = "fewer than two columns like" if curve else "no column"
         hint = " --curve takes one pattern, such as 'a_*'." * curve
-        raise ValueError(
+        raise InputError(
             f"{where} has {what} {name!r}; its columns are "
             f"{abridge(map(quoted, header), 12)}.{hint}"
         )
@@ -132,11 +140,11 @@ def _choose(
         for j in found[asked]:
             name = header[j] if kind == "curve" else asked
             if j in chosen:
-                raise ValueError(
+                raise InputError(
                     f"{name!r} is named twice; give each column one role."
                 )
             if name in taken:
-                raise ValueError(f"{where} has {name!r} twice; rename one.")
+                raise InputError(f"{where} has {name!r} twice; rename one.")
             chosen[j] = name, kind
             taken.add(name)
     patterns = [name for name in wanted if wanted[name] == "curve"]
@@ -213,7 +221,7 @@ def _parse(data: bytes, wanted: Wanted, style: Style) -> _Parsed:
         return _parse_text(*source.as_text(data), wanted, style)
     cells = source.read_parquet(data)
     if cells.empty:
-        raise ValueError("it has no rows.")
+        raise InputError("it has no rows.")
     header = [str(name).strip() for name in cells.columns]
     cells.columns = pd.RangeIndex(len(header))
     cells.index = pd.RangeIndex(1, len(cells) + 1, name="row")
@@ -294,7 +302,7 @@ def _check_codes(codes: Sequence[str], parsed: _Parsed) -> None:
         whole = read_number(code, "," if commas else ".")
         parts = (read_number(part.strip(), ".") for part in code.split(","))
         if "," in code and whole is None and set(parts) != {None}:
-            raise ValueError(
+            raise InputError(
                 f"--missing takes one code, not {code!r}; repeat the option."
             )
 

@@ -19,6 +19,7 @@ import pandas as pd
 
 from .names import quoted, refuse
 from ..core.checks import Floats
+from ..core.errors import InputError
 from ..inputs.columns import abridge
 
 # %% ../../nbs/cli/totals.ipynb #a83d8087
@@ -190,7 +191,7 @@ class _Witnesses:
         )
 
     def refuse(self, row: int, what: str) -> NoReturn:
-        raise ValueError(
+        raise InputError(
             f"{self.lines.name} {self.lines[row]} {what}, as a row of totals "
             "does; delete it and any like it or, if it is data, move it "
             "elsewhere in the table."

@@ -5,6 +5,8 @@
 # %% ../../nbs/cli/variables.ipynb #7d68fc86
 from __future__ import annotations
 
+from ..core.errors import InputError
+
 # %% auto #0
 __all__ = ['MAX_LEVELS', 'Levels', 'load', 'outcome', 'read_grid', 'levels_of', 'indicators', 'Subjects', 'read_subjects']
 
@@ -51,7 +53,7 @@ def outcome(
     """Return a column, as a censored target if `--event` is given."""
     if options.event is None:
         if options.event_value:
-            raise ValueError("--event-value needs --event.")
+            raise InputError("--event-value needs --event.")
         return table.frame[time]
     times, codes = table.frame[time], table.frame[options.event]
     counts = codes.value_counts().sort_index()
@@ -76,7 +78,7 @@ def read_grid(pattern: str, columns: list[str]) -> list[float]:
     usual = max(stems, key=stems.__getitem__, default=None)
     for name, part in zip(columns, parts, strict=True):
         if part is None or part[0] != usual:
-            raise ValueError(
+            raise InputError(
                 f"--curve {pattern!r} matches {quoted(name)}, but a curve's "
                 "names must differ in one number only; narrow the pattern, "
                 "as in 'bili_[0-9]*'."
@@ -119,7 +121,7 @@ def levels_of(table: FileTable, factors: Sequence[str]) -> Levels:
     levels = {n: sorted(table.frame[n].dropna().unique()) for n in factors}
     for name, found in levels.items():
         if not 2 <= len(found) <= MAX_LEVELS:
-            raise ValueError(
+            raise InputError(
                 f"{table.name}: the factor {name!r} has {len(found):,} "
                 f"level(s), but needs from 2 to {MAX_LEVELS}."
             )
@@ -155,7 +157,7 @@ class Subjects:
         """Return a table of results that begins with the ids."""
         results = pd.DataFrame(columns)
         if self.ids.name in results:
-            raise ValueError(
+            raise InputError(
                 f"a result is called {self.ids.name!r}; rename that column."
             )
         results.insert(0, str(self.ids.name), self.ids.to_numpy())
@@ -192,7 +194,7 @@ def read_subjects(
     """Read the training rows, and any new ones; `roles` are more scalars."""
     scalars = [*filter(None, roles), *options.scalars]
     if not (scalars or options.curve or options.factors):
-        raise ValueError(
+        raise InputError(
             "name some predictors: --curve, --scalars, --factors."
         )
     wanted = wanting(
@@ -202,7 +204,7 @@ def read_subjects(
         code=options.factors,
     )
     for name in outcomes.keys() & wanted.keys() - {options.id}:
-        raise ValueError(
+        raise InputError(
             f"{name!r} is named twice; give each column one role."
         )
     table = load(options, options.file, wanted | outcomes)
@@ -212,7 +214,7 @@ def read_subjects(
     table = load(options, options.predict, wanted)
     new = _subjects(options, table, scalars, train.levels)
     for column in new.X.columns.symmetric_difference(train.X.columns):
-        raise ValueError(
+        raise InputError(
             f"only one of the two tables has {column!r}; curves must be on "
             "the same grid in both."
         )

@@ -6,7 +6,6 @@
 __all__ = ['read_visits']
 
 # %% ../../nbs/cli/visits.ipynb #73550597
-import warnings
 from argparse import Namespace
 from typing import Any
 
@@ -24,6 +23,7 @@ from fdacens.cli.variables import (
     load,
     outcome,
 )
+from ..core.errors import InputError, InputWarning, warn
 from ..inputs.columns import split_name
 
 # %% ../../nbs/cli/visits.ipynb #c7d38aef
@@ -38,8 +38,8 @@ def _with_scalars(X: pd.DataFrame, drop: bool) -> Any:
             f"{X.index.name} {first.name!r}"
         )
         if not drop:
-            raise ValueError(f"{problem}; fill it in, or pass --drop-missing.")
-        warnings.warn(f"{problem}; they are left out.", stacklevel=2)
+            raise InputError(f"{problem}; fill it in, or pass --drop-missing.")
+        warn(InputWarning, f"{problem}; they are left out.")
     return kept
 
 # %% ../../nbs/cli/visits.ipynb #bbc01415
@@ -95,13 +95,13 @@ def _at_landmark(
 def read_visits(options: Namespace) -> tuple[Subjects, Any, Subjects | None]:
     """Return the training subjects, their outcomes, and any new subjects."""
     if len(options.long) < 3 or options.landmark is None:
-        raise ValueError(
+        raise InputError(
             "--long needs an id, the time of the visit and one or more "
             "measurements, and it needs --landmark."
         )
     id, t, *values = options.long
     if options.curve or options.id not in (None, id):
-        raise ValueError(
+        raise InputError(
             "--long names the curves and the id; drop --curve and --id."
         )
 

@@ -27,6 +27,7 @@ from tqdm import tqdm
 from fdacens.core.cluster import (
     add_tasks,
     chunk_tasks,
+    cut,
     fetch_rows,
     is_dask,
     run_tasks,
@@ -115,7 +116,7 @@ def _over_blocks(
     size = size or 1 + CELLS // (1 + sum(prod(a.shape[1:]) for a in arrays))
 
     def one(start: int) -> _T:
-        return func(*(np.asarray(a[start : start + size]) for a in arrays))
+        return func(*(cut(a, start, start + size) for a in arrays))
 
     starts = range(0, max(n, 1), size)
     results = on_threads(one, starts, n_jobs)

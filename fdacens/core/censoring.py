@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Bools, Floats
+from .checks import Floats
+from .outcome import Outcome
 
 # %% ../../nbs/core/censoring.ipynb #66e0ee44
 class RiskTable(NamedTuple):
@@ -24,12 +25,10 @@ class RiskTable(NamedTuple):
     censored: Floats
 
 
-def risk_table(
-    time: Floats, event: Bools, weights: Floats | None = None
-) -> RiskTable:
+def risk_table(outcome: Outcome, weights: Floats | None = None) -> RiskTable:
     """Count subjects by time; `weights` has shape (n,) or (q, n)."""
-    order = np.argsort(time)
-    time, event = time[order], event[order]
+    order = np.argsort(outcome.time)
+    time, event = outcome.time[order], outcome.event[order]
     weights = np.ones(len(time)) if weights is None else weights[..., order]
     first = np.flatnonzero(np.r_[True, time[1:] > time[:-1]])
     events = np.add.reduceat(weights * event, first, axis=-1)
@@ -65,20 +64,18 @@ def _product_limit(times: Floats, leaving: Floats, present: Floats) -> Steps:
     return Steps(times, np.cumprod(1 - share.clip(0, 1), axis=-1))
 
 
-def kaplan_meier(
-    time: Floats, event: Bools, weights: Floats | None = None
-) -> Steps:
+def kaplan_meier(outcome: Outcome, weights: Floats | None = None) -> Steps:
     """Estimate P(Y > t); with (q, n) local weights, Beran's q curves."""
-    table = risk_table(time, event, weights)
+    table = risk_table(outcome, weights)
     return _product_limit(table.times, table.events, table.at_risk)
 
 # %% ../../nbs/core/censoring.ipynb #f3375a2a
-def censoring_survival(time: Floats, event: Bools) -> Steps:
+def censoring_survival(outcome: Outcome) -> Steps:
     """Estimate P(C > t); at a tie, events leave the risk set first."""
-    times, at_risk, events, censored = risk_table(time, event)
+    times, at_risk, events, censored = risk_table(outcome)
     return _product_limit(times, censored, at_risk - events)
 
 
-def censoring_weights(time: Floats, event: Bools) -> Floats:
+def censoring_weights(outcome: Outcome) -> Floats:
     """Return 1 / P(C >= time) for each event, and 0 for the censored."""
-    return event / censoring_survival(time, event).before(time)
+    return outcome.event / censoring_survival(outcome).before(outcome.time)

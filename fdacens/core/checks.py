@@ -8,13 +8,14 @@ __all__ = ['Floats', 'Ints', 'Bools', 'MAX_CELLS', 'as_floats', 'as_vector', 'as
 
 # %% ../../nbs/core/checks.ipynb #9c215b70
 import numbers
-import warnings
 from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+
+from .errors import Arg, Cell, InputError, InputWarning, warn
 
 # %% ../../nbs/core/checks.ipynb #4f902a9f
 Floats = NDArray[np.float64]
@@ -26,12 +27,13 @@ def as_floats(values: Any, name: str) -> Floats:
     """Return `values` in float64, with NaN for every kind of missing value."""
     array = np.asarray(values)
     if array.dtype.kind in "mM":
-        raise ValueError(
-            f"{name} holds dates or durations; pass numbers in some unit, "
-            "such as `duration / np.timedelta64(1, 'D')` for days."
+        raise InputError(
+            Arg(name),
+            " holds dates or durations; pass numbers in some unit, such as "
+            "`duration / np.timedelta64(1, 'D')` for days.",
         )
     if array.dtype.kind == "c":
-        raise ValueError(f"Complex data not supported: {name} must be real.")
+        raise InputError(f"Complex data not supported: {name} must be real.")
     if array.dtype.kind not in "biuf":
         array = _parse(array.astype(object), name)
     array = array.astype(np.float64, copy=False)
@@ -48,8 +50,8 @@ def _parse(cells: NDArray[np.object_], name: str) -> Floats:
             parsed[where] = float(cells[where])
         except (TypeError, ValueError):
             row = f" in row {where[0]}" if where else ""
-            raise ValueError(
-                f"{name} holds {cells[where]!r}{row}; pass numbers."
+            raise InputError(
+                Arg(name), f" holds {cells[where]!r}{row}; pass numbers."
             ) from None
     return parsed
 
@@ -58,15 +60,17 @@ def as_vector(values: Any, name: str) -> Floats:
     """Return `values` as a one-dimensional array of finite floats."""
     vector = as_floats(values, name)
     if vector.ndim != 1:
-        raise ValueError(
-            f"{name} has shape {vector.shape}; pass one number a row."
+        raise InputError(
+            Arg(name), f" has shape {vector.shape}; pass one number a row."
         )
     bad = np.flatnonzero(~np.isfinite(vector))
     if bad.size:
         fault = "missing (NaN)" if np.isnan(vector[bad[0]]) else "infinite"
-        raise ValueError(
-            f"{name} is {fault} in row {bad[0]} ({bad.size} bad in all); "
-            "correct or drop those rows."
+        raise InputError(
+            Arg(name),
+            f" is {fault} in ",
+            Cell(bad[0]),
+            f" ({bad.size} bad in all); correct or drop those rows.",
         )
     return vector
 
@@ -75,9 +79,9 @@ def as_points(values: Any, name: str) -> Floats:
     """Return `values` as floats of the same shape, none of them NaN."""
     points = as_floats(values, name)
     if (missing := np.isnan(points)).any():
-        raise ValueError(
-            f"{name} is missing (NaN) at position {missing.argmax()}; pass "
-            "numbers."
+        raise InputError(
+            Arg(name),
+            f" is missing (NaN) at position {missing.argmax()}; pass numbers.",
         )
     return points
 
@@ -85,8 +89,9 @@ def as_points(values: Any, name: str) -> Floats:
 def as_count(value: Any, name: str, minimum: int = 1) -> int:
     """Return `value` if it is a whole number of at least `minimum`."""
     if not isinstance(value, numbers.Integral) or int(value) < minimum:
-        raise ValueError(
-            f"{name} is {value!r}; pass a whole number of at least {minimum}."
+        raise InputError(
+            Arg(name),
+            f" is {value!r}; pass a whole number of at least {minimum}.",
         )
     return int(value)
 
@@ -94,8 +99,9 @@ def as_count(value: Any, name: str, minimum: int = 1) -> int:
 def as_level(value: Any, name: str = "confidence_level") -> float:
     """Return `value` if it is a probability strictly between 0 and 1."""
     if not isinstance(value, numbers.Real) or not 0 < float(value) < 1:
-        raise ValueError(
-            f"{name} is {value!r}; pass a number between 0 and 1, such as 0.9."
+        raise InputError(
+            Arg(name),
+            f" is {value!r}; pass a number between 0 and 1, such as 0.9.",
         )
     return float(value)
 
@@ -105,7 +111,7 @@ def check_choice(value: Any, name: str, choices: Iterable[Any]) -> None:
     *others, last = listed = [*choices]
     if not isinstance(value, Hashable) or value not in listed:
         offered = f"{', '.join(map(repr, others))} or {last!r}"
-        raise ValueError(f"{name} is {value!r}; pass {offered}.")
+        raise InputError(Arg(name), f" is {value!r}; pass {offered}.")
 
 
 def is_auto(value: Any) -> bool:
@@ -117,10 +123,11 @@ def as_confidence(value: Any) -> float:
     """Return a confidence level, and warn if it looks like an alpha."""
     level = as_level(value)
     if level < 0.5:
-        warnings.warn(
-            f"confidence_level is {level:g}, so the limits will usually miss. "
-            f"It is a level, not an alpha: did you mean {1 - level:g}?",
-            stacklevel=3,
+        warn(
+            InputWarning,
+            Arg("confidence_level"),
+            f" is {level:g}, so the limits will usually miss. It is a "
+            f"level, not an alpha: did you mean {1 - level:g}?",
         )
     return level
 
@@ -131,7 +138,7 @@ MAX_CELLS = 500_000_000
 def check_cells(n: int, width: int, columns: str, advice: str) -> None:
     """Refuse an array of n rows by `width` columns that is too large."""
     if n * width > MAX_CELLS:
-        raise ValueError(
+        raise InputError(
             f"{n:,} rows by {width:,} {columns} exceed the limit of "
             f"{MAX_CELLS:,} numbers; {advice}."
         )
@@ -151,14 +158,15 @@ def check_aligned(X: Any, *others: Any, **named: Any) -> None:
     n, first = _length(X), None
     for name, rows in given.items():
         if _length(rows) not in (n, None):
-            raise ValueError(
-                f"X and {name} have inconsistent numbers of samples, {n} and "
-                f"{_length(rows)}; pass one row of each for every subject."
+            raise InputError(
+                Arg("X"),
+                f" and {name} have inconsistent numbers of samples, {n} and "
+                f"{_length(rows)}; pass one row of each for every subject.",
             )
         if isinstance(rows, pd.DataFrame | pd.Series):
             first = first or name
             if not rows.index.equals(given[first].index):
-                raise ValueError(
+                raise InputError(
                     f"{first} and {name} have different pandas indexes. Align "
                     f"them, as in `{name}.loc[{first}.index]`, or pass arrays "
                     "to pair the rows by position."
@@ -173,16 +181,20 @@ def read_weights(sample_weight: Any, n: int) -> Floats:
         sample_weight = np.full(n, sample_weight)
     weights = as_vector(sample_weight, "sample_weight")
     if len(weights) != n:
-        raise ValueError(
-            f"sample_weight has {len(weights)} values for {n} rows; pass one "
-            "a row."
+        raise InputError(
+            Arg("sample_weight"),
+            f" has {len(weights)} values for {n} rows; pass one a row.",
         )
     if weights.min() < 0:
         row = np.argmax(weights < 0)
-        raise ValueError(
-            f"sample_weight is {weights[row]:g} in row {row}; pass weights "
-            "that are not negative."
+        raise InputError(
+            Arg("sample_weight"),
+            f" is {weights[row]:g} in ",
+            Cell(row),
+            "; pass weights that are not negative.",
         )
     if not weights.any():
-        raise ValueError("sample_weight is zero in all rows; raise some.")
+        raise InputError(
+            Arg("sample_weight"), " is zero in all rows; raise some."
+        )
     return weights

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from .blocks import map_blocks, sum_blocks
 from .checks import Floats
+from .errors import InputError
 from .subsample import NOISE, fingerprint
 
 # %% ../../nbs/core/curves.ipynb #4996e9ea
@@ -124,7 +125,7 @@ def _eigenpairs(
     if min(n, m) > max(EXACT_SIZE, ROUNDS * (count + SPARE)):
         return _by_iteration(curves, mean, root, count)
     if min(n, m) > MAX_SIZE:
-        raise ValueError(
+        raise InputError(
             f"{count} components of {n} curves on {m} points are too many; "
             f"ask for fewer, or use at most {MAX_SIZE} grid points."
         )

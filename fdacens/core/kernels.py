@@ -14,6 +14,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from .checks import Floats
+from .errors import Arg, InputError
 
 # %% ../../nbs/core/kernels.ipynb #e9cf9383
 NODES = 2**14
@@ -87,8 +88,9 @@ def read_kernel(
     if isinstance(kernel, str) and kernel in KERNELS:
         return KERNELS[kernel]
     if not callable(kernel):
-        raise ValueError(
-            f"{name} is {kernel!r}; pass a function or one of {[*KERNELS]}."
+        raise InputError(
+            Arg(name),
+            f" is {kernel!r}; pass a function or one of {[*KERNELS]}.",
         )
     u = np.linspace(-WIDEST, WIDEST, NODES + 1)
     values = np.asarray(kernel(u), dtype=np.float64)
@@ -96,9 +98,10 @@ def read_kernel(
         reach = np.abs(u[values > FAINT * values.max()]).max(initial=0)
         if values[NODES // 2] > 0 and reach < WIDEST:
             return Kernel(kernel, reach + u[1] - u[0])
-    raise ValueError(
-        f"{name} must map an array to finite values of the same shape, "
-        f"positive at 0 and vanishing before -{WIDEST} and {WIDEST}."
+    raise InputError(
+        Arg(name),
+        " must map an array to finite values of the same shape, positive at "
+        f"0 and vanishing before -{WIDEST} and {WIDEST}.",
     )
 
 # %% ../../nbs/core/kernels.ipynb #785e54ab

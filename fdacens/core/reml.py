@@ -15,6 +15,7 @@ from numpy.polynomial.legendre import legvander
 from scipy.linalg import lapack
 
 from .checks import Bools, Floats
+from .errors import Arg, InputError
 
 # %% ../../nbs/core/reml.ipynb #7e3968cb
 @lru_cache(maxsize=64)
@@ -70,9 +71,11 @@ def invert(gram: Floats, penalty: Floats) -> tuple[Floats, float]:
     matrix.flat[:: len(matrix) + 1] += penalty
     factor, failed = lapack.dpotrf(matrix.T, lower=True, overwrite_a=True)
     if failed:
-        raise ValueError(
+        raise InputError(
             "The weighted covariates span too many orders of magnitude to be "
-            "fitted; look for extreme values in X, y and sample_weight."
+            "fitted; look for extreme values in X, y and ",
+            Arg("sample_weight"),
+            ".",
         )
     log_determinant = 2 * np.log(factor.diagonal()).sum()
     root = lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]

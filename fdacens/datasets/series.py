@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.checks import Floats, as_count, check_choice
+from ..core.errors import Arg, InputError
 from .real import _read
 from ..periodic.paper.noise import LevyOU
 
@@ -202,8 +203,9 @@ def make_periodic(
         check_choice(shape, "shape", _SHAPES)
     check_choice(noise, "noise", ("white", "red", "jumps"))
     if not (n_periods > 0 and period > 0 and noise_sd >= 0):
-        raise ValueError(
-            "n_periods and period must be positive, and noise_sd at least 0."
+        raise InputError(
+            Arg("n_periods"),
+            " and period must be positive, and noise_sd at least 0.",
         )
     form = shape if callable(shape) else _SHAPES[shape]
     table = form((np.arange(8192) + 0.5) / 8192)

@@ -22,6 +22,7 @@ from fdacens.core.checks import (
     as_floats,
     check_choice,
 )
+from ..core.errors import Arg, InputError
 from ..inputs.outcomes import make_target
 
 # %% ../../nbs/datasets/survival.ipynb #c4193a8e
@@ -223,9 +224,10 @@ def make_survival(
     """
     check_choice(scenario, "scenario", SCENARIOS)
     if as_count(n, "n") > MAX_SUBJECTS:
-        raise ValueError(
-            f"n is {n:,}, over the limit of {MAX_SUBJECTS:,}; draw several "
-            "samples with different values of random_state."
+        raise InputError(
+            Arg("n"),
+            f" is {n:,}, over the limit of {MAX_SUBJECTS:,}; draw several "
+            "samples with different values of random_state.",
         )
     rng = np.random.default_rng(random_state)
     draw_curves = (

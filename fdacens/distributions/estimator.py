@@ -6,7 +6,6 @@
 __all__ = ['DistributionEstimator', 'warn_far', 'SubjectFunction', 'SurvivalEstimator', 'innermost', 'predict_distribution']
 
 # %% ../../nbs/distributions/estimator.ipynb #43d8583a
-import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -18,10 +17,18 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from ..core.checks import Bools, Floats, as_floats, check_aligned
-from ..core.concordance import concordance_index
+from ..core.concordance import concordance
+from fdacens.core.errors import (
+    Arg,
+    Cell,
+    ExtrapolationWarning,
+    InputError,
+    warn,
+)
+from ..core.outcome import Outcome
 from .laws import Distributions
 from ..inputs.estimator import TableEstimator
-from ..inputs.outcomes import read_target
+from ..inputs.outcomes import read_outcome
 
 # %% ../../nbs/distributions/estimator.ipynb #211b8e8f
 class DistributionEstimator(TableEstimator, ABC):
@@ -42,14 +49,15 @@ class DistributionEstimator(TableEstimator, ABC):
         return self.predict_distribution(X).restricted_mean()
 
 # %% ../../nbs/distributions/estimator.ipynb #cfe9580d
-def warn_far(far: Bools, stacklevel: int = 3) -> None:
+def warn_far(far: Bools) -> None:
     """Warn once of the rows that are flagged."""
     if far.any():
-        warnings.warn(
-            f"{far.sum()} of {len(far)} rows of X (first: row {far.argmax()}) "
-            "are far from the training rows; their laws are taken from the "
+        warn(
+            ExtrapolationWarning,
+            f"{far.sum()} of {len(far)} rows (first: ",
+            Cell(far.argmax()),
+            ") are far from the training rows; their laws are taken from the "
             "nearest ones, and may be wrong.",
-            stacklevel=stacklevel,
         )
 
 # %% ../../nbs/distributions/estimator.ipynb #93ac7be8
@@ -92,11 +100,11 @@ class SurvivalEstimator(DistributionEstimator):
 
     unique_times_: Floats
 
-    def _fit_target(self, y: Any) -> tuple[Floats, Bools]:
-        """Read the training times and events, and set `unique_times_`."""
-        time, event = read_target(y)
-        self.unique_times_ = np.unique(time)
-        return time, event
+    def _fit_target(self, y: Any) -> Outcome:
+        """Read the training outcomes, and set `unique_times_`."""
+        outcome = read_outcome(y)
+        self.unique_times_ = np.unique(outcome.time)
+        return outcome
 
     def predict(self, X: Any) -> Floats:
         """Return risk scores, of shape (n,): higher means an earlier event.
@@ -109,7 +117,13 @@ class SurvivalEstimator(DistributionEstimator):
         """Return Harrell's concordance: 0.5 is chance, and 1 is perfect."""
         risk = self.predict(X)
         check_aligned(X, y, sample_weight)
-        return concordance_index(y, risk, sample_weight=sample_weight)
+        outcome = read_outcome(
+            y,
+            allow_negative=True,
+            allow_no_events=True,
+            sample_weight=sample_weight,
+        )
+        return concordance(outcome, risk)
 
     def predict_survival_function(
         self, X: Any, return_array: bool = False
@@ -148,7 +162,9 @@ def innermost(model: Any, X: Any) -> tuple[Any, Any]:
     if hasattr(model, "refit") and hasattr(model, "cv"):
         check_is_fitted(model)
         if not model.refit:
-            raise ValueError("model kept no best estimator; pass refit=True.")
+            raise InputError(
+                Arg("model"), " kept no best estimator; pass refit=True."
+            )
         return innermost(model.best_estimator_, X)
     if type(model).__module__ == "sksurv.metrics":
         check_is_fitted(model, "estimator_")
@@ -185,10 +201,11 @@ def predict_distribution(model: Any, X: Any) -> Distributions:
     """
     inner, X = innermost(model, X)
     if not hasattr(inner, "predict_distribution"):
-        raise ValueError(
-            f"model is or ends in a {type(inner).__name__}, which predicts no "
+        raise InputError(
+            Arg("model"),
+            f" is or ends in a {type(inner).__name__}, which predicts no "
             "distributions; use FunctionalSurvival, ConditionalDensity or "
-            "LocalLinearDensity."
+            "LocalLinearDensity.",
         )
     laws: Distributions = inner.predict_distribution(X)
     return laws

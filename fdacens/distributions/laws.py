@@ -5,8 +5,15 @@
 # %% ../../nbs/distributions/laws.ipynb #28e3f795
 from __future__ import annotations
 
+from scipy.interpolate import make_interp_spline
+
+from ..core.checks import as_vector
+from ..core.errors import Arg, Cell, InputError
+from ..core.outcome import Outcome
+from .axis import fit_axis
+
 # %% auto #0
-__all__ = ['SLACK', 'SHOWN', 'DRAWN', 'SPENT', 'Distributions']
+__all__ = ['SLACK', 'SHOWN', 'DRAWN', 'FINE', 'SPENT', 'Distributions']
 
 # %% ../../nbs/distributions/laws.ipynb #9d448aaa
 from collections.abc import Callable
@@ -39,9 +46,10 @@ def _read_points(values: ArrayLike, name: str, n: int) -> Floats:
     """Check the times or levels at which `n` laws are to be evaluated."""
     points = as_points(values, name)
     if points.ndim > 2 or (points.ndim == 2 and len(points) != n):
-        raise ValueError(
-            f"{name} has shape {points.shape}; pass a number, a list, or "
-            f"an array with one row for each of the {n} subjects."
+        raise InputError(
+            Arg(name),
+            f" has shape {points.shape}; pass a number, a list, or an array "
+            f"with one row for each of the {n} subjects.",
         )
     if points.ndim:
         advice = (
@@ -54,9 +62,9 @@ def _read_points(values: ArrayLike, name: str, n: int) -> Floats:
 def _require(good: Bools, points: Floats, name: str, wanted: str) -> None:
     if not good.all():
         first = np.argmin(good)
-        raise ValueError(
-            f"{name} is {points.flat[first]} at position {first}; "
-            f"pass {wanted}."
+        raise InputError(
+            Arg(name),
+            f" is {points.flat[first]} at position {first}; pass {wanted}.",
         )
 
 # %% ../../nbs/distributions/laws.ipynb #53de7256
@@ -67,23 +75,26 @@ def _read_survival(survival: ArrayLike, n_bins: int) -> Floats:
     """Return rows that fall from exactly 1 and stay at or above 0."""
     table = as_floats(survival, "survival")
     if table.shape[1:] != (n_bins + 1,):
-        raise ValueError(
-            f"survival has shape {table.shape}; pass one row a subject and "
-            f"one column for each of the {n_bins + 1} bin edges."
+        raise InputError(
+            Arg("survival"),
+            f" has shape {table.shape}; pass one row a subject and one "
+            f"column for each of the {n_bins + 1} bin edges.",
         )
     proper = table.clip(0, 1)
     proper[:, 0] = 1
     np.minimum.accumulate(proper, axis=1, out=proper)
     good = map_blocks(lambda a, b: (abs(a - b) <= SLACK).all(1), table, proper)
     if not good.all():
-        raise ValueError(
-            f"survival is not a survival curve in row {good.argmin()}; pass "
-            "probabilities that start at 1 and never rise."
+        raise InputError(
+            Arg("survival"),
+            " is not a survival curve in ",
+            Cell(good.argmin()),
+            "; pass probabilities that start at 1 and never rise.",
         )
     return proper
 
 # %% ../../nbs/distributions/laws.ipynb #1cf9c0d5
-SHOWN, DRAWN = 10, 200
+SHOWN, DRAWN, FINE = 10, 200, 256
 SPENT = 1e-3
 _LABELS = {  # for a lifetime, and for any other response
     "sf": ("survival probability", "probability of exceeding"),
@@ -131,10 +142,9 @@ class Distributions:
 
     Examples
     --------
-    >>> from fdacens.distributions.axis import fit_axis
-    >>> time = np.array([0.5, 1.0, 2.0, 3.0])
-    >>> axis = fit_axis(time, time < 3, 48, lifetime=True)
-    >>> laws = Distributions(axis, np.exp(-np.outer([1, 0.1], axis.edges)))
+    >>> times = np.linspace(0, 3, 61)
+    >>> survival = np.exp(-np.outer([1, 0.1], times))
+    >>> laws = Distributions.from_survival(times, survival)
     >>> laws.median().round(2).tolist(), laws.tail_mass.round(2).tolist()
     ([0.69, inf], [0.05, 0.74])
     """
@@ -153,10 +163,35 @@ class Distributions:
             np.zeros(len(self), bool) if far is None else np.array(far, bool)
         )
         if self.far.shape != (len(self),):
-            raise ValueError(
-                f"far has shape {self.far.shape}; pass one flag for each of "
-                f"the {len(self)} subjects."
+            raise InputError(
+                Arg("far"),
+                f" has shape {self.far.shape}; pass one flag for each of the "
+                f"{len(self)} subjects.",
             )
+
+    @classmethod
+    def from_survival(cls, times: Any, survival: Any) -> Distributions:
+        """Make laws from another program's survival curves.
+
+        `survival` has a row a subject and a column for each of the ascending
+        `times`. Its values are joined by straight lines, from 1 at time 0;
+        if a time is negative, from 1 at the first.
+        """
+        t, table = as_vector(times, "times"), as_floats(survival, "survival")
+        if len(t) < 2 or (np.diff(t) <= 0).any() or table.shape[1:] != t.shape:
+            raise InputError(
+                Arg("survival"),
+                f" has shape {table.shape}; pass a column for each of two or "
+                "more distinct times, in ascending order.",
+            )
+        lifetime = bool(t[0] >= 0)
+        axis = fit_axis(Outcome(t, t < t[-1]), FINE, lifetime=lifetime)
+        if t[0] > 0:
+            t, table = np.append(0, t), np.insert(table, 0, 1, axis=1)
+        lines = make_interp_spline(t, table, 1, axis=1, check_finite=False)
+        values = lines(axis.edges.clip(t[0], t[-1]))
+        values[:, 0] = 1
+        return cls(axis, values, lifetime=lifetime)
 
     def __len__(self) -> int:
         """Return the number of subjects."""
@@ -165,7 +200,7 @@ class Distributions:
     def __getitem__(self, rows: Any) -> Distributions:
         """Select subjects; a single one keeps its row axis."""
         if isinstance(rows, tuple):
-            raise ValueError("Index by rows only; for times, call sf(t).")
+            raise InputError("Index by rows only; for times, call sf(t).")
         survival, far = self.survival[rows], self.far[rows]
         return Distributions(
             self.axis,

@@ -9,7 +9,6 @@ __all__ = ['MAX_GRID_POINTS', 'MIN_FAMILY', 'Unclaimed', 'SAME_POINT', 'Header',
 
 # %% ../../nbs/inputs/columns.ipynb #c118a2fd
 import re
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -23,6 +22,7 @@ from numpy.typing import NDArray
 
 from ..core.blocks import sum_blocks
 from ..core.checks import Floats, Ints, as_vector
+from ..core.errors import Arg, InputError, InputWarning, warn
 
 # %% ../../nbs/inputs/columns.ipynb #cd1a320b
 @dataclass(frozen=True)
@@ -58,23 +58,26 @@ def _find(header: Header, key: Any, argument: str) -> list[int]:
     if isinstance(key, Integral):
         if -header.width <= int(key) < header.width:
             return [int(key) % header.width]
-        raise ValueError(
-            f"{argument} asks for position {key}, but X has {header.width} "
-            "columns; count from 0, and write a name as text."
+        raise InputError(
+            Arg(argument),
+            f" asks for position {key}, but X has {header.width} columns; "
+            "count from 0, and write a name as text.",
         )
     if header.names is None:
-        raise ValueError(
-            f"{argument} asks for {key!r}, but X has no column names; give "
-            "positions, or pass a frame. A pipeline keeps the names after "
-            '`set_output(transform="pandas")`.'
+        raise InputError(
+            Arg(argument),
+            f" asks for {key!r}, but X has no column names; give positions, "
+            "or pass a frame. A pipeline keeps the names after "
+            '`set_output(transform="pandas")`.',
         )
     if str(key) in header.positions:
         return [header.positions[str(key)]]
     found = [j for j, n in enumerate(header.names) if fnmatchcase(n, str(key))]
     if not found:
-        raise ValueError(
-            f"{argument} asks for {key!r}, which matches no column of X; "
-            f"choose among {abridge(header.names)}."
+        raise InputError(
+            Arg(argument),
+            f" asks for {key!r}, which matches no column of X; choose among "
+            f"{abridge(header.names)}.",
         )
     return found
 
@@ -85,8 +88,9 @@ def select(header: Header, keys: Any, argument: str) -> Ints:
         try:
             return np.arange(header.width)[keys]
         except TypeError:
-            raise ValueError(
-                f"{argument} is {keys}; slice by position, or list the names."
+            raise InputError(
+                Arg(argument),
+                f" is {keys}; slice by position, or list the names.",
             ) from None
     if isinstance(keys, pd.Index) and header.names:
         keys = keys.map(str)
@@ -95,9 +99,10 @@ def select(header: Header, keys: Any, argument: str) -> Ints:
     )
     if keys and isinstance(keys[0], bool | np.bool_):
         if len(keys) != header.width:
-            raise ValueError(
-                f"{argument} is a mask of length {len(keys)}; X has "
-                f"{header.width} columns, so give one flag for each."
+            raise InputError(
+                Arg(argument),
+                f" is a mask of length {len(keys)}; X has {header.width} "
+                "columns, so give one flag for each.",
             )
         return np.flatnonzero(keys)
     found = [j for key in keys for j in _find(header, key, argument)]
@@ -158,16 +163,18 @@ def check_grid(grid: Any, name: str = "grid") -> Floats:
     points = as_vector(grid, name)
     if not 2 <= len(points) <= MAX_GRID_POINTS:
         fix = "a lone column is a scalar" if len(points) < 2 else "thin it"
-        raise ValueError(
-            f"{name} has {len(points):,} points, but a curve needs from 2 to "
-            f"{MAX_GRID_POINTS:,}; {fix}."
+        raise InputError(
+            Arg(name),
+            f" has {len(points):,} points, but a curve needs from 2 to "
+            f"{MAX_GRID_POINTS:,}; {fix}.",
         )
     ascending = np.sort(points)
     repeated = ascending[1:][np.diff(ascending) == 0]
     if repeated.size:
-        raise ValueError(
-            f"{name} repeats the point {repeated[0]:g}; average or drop the "
-            "repeats, or give distinct points in `grid=`."
+        raise InputError(
+            Arg(name),
+            f" repeats the point {repeated[0]:g}; average or drop the "
+            "repeats, or give distinct points in `grid=`.",
         )
     return points
 
@@ -185,10 +192,13 @@ def _curve(header: Header, name: str, columns: Ints, grid: Any) -> Curve:
         grid = _implied_grid(header, columns)
     points = check_grid(grid, f"The grid of {name!r}")
     if len(points) != len(columns):
-        raise ValueError(
-            f"grid has {len(points)} points, but curve {name!r} has "
+        raise InputError(
+            Arg("grid"),
+            f" has {len(points)} points, but curve {name!r} has "
             f"{len(columns)} columns; give one point a column, and list any "
-            "column that is not part of the curve in `scalars=`."
+            "column that is not part of the curve in ",
+            Arg("scalars", "`scalars=`"),
+            ".",
         )
     order = np.argsort(points)
     return Curve(name, columns[order], points[order])
@@ -201,9 +211,10 @@ def grids_by_name(grid: Any, names: list[str]) -> dict[str, Any]:
     grids = {str(name): points for name, points in grid.items()}
     for name in grids:
         if name not in names:
-            raise ValueError(
-                f"grid names {name!r}, which is not a curve; choose among "
-                f"{abridge(names)}."
+            raise InputError(
+                Arg("grid"),
+                f" names {name!r}, which is not a curve; choose among "
+                f"{abridge(names)}.",
             )
     return dict.fromkeys(names) | grids
 
@@ -213,9 +224,10 @@ def place_curves(
 ) -> tuple[Curve, ...]:
     """Give each named set of columns its grid."""
     if grid is not None and not columns:
-        raise ValueError(
-            "grid is given, but no columns of X are read as a curve; name "
-            "them, as in `curves={'x': columns}`."
+        raise InputError(
+            Arg("grid"),
+            " is given, but no columns of X are read as a curve; name them, "
+            "as in `curves={'x': columns}`.",
         )
     grids = grids_by_name(grid, list(columns))
     return tuple(_curve(header, n, columns[n], grids[n]) for n in columns)
@@ -233,7 +245,7 @@ class Claims:
         columns = select(self.header, keys, argument)
         for j in columns.tolist():
             if j in self.owners:
-                raise ValueError(
+                raise InputError(
                     f"Both {self.owners[j]} and {argument} claim "
                     f"{self.header.label(j)}; name it only once."
                 )
@@ -244,7 +256,9 @@ class Claims:
         """Give `argument` exactly one column."""
         columns = self.take(key, argument)
         if len(columns) != 1:
-            raise ValueError(f"{argument} is {key!r}; name a single column.")
+            raise InputError(
+                Arg(argument), f" is {key!r}; name a single column."
+            )
         return int(columns[0])
 
     def free(self, columns: Any) -> Ints:
@@ -271,9 +285,11 @@ def _named_curves(claims: Claims, values: NDArray[Any]) -> dict[str, Ints]:
             continue
         if len(family) < MIN_FAMILY or _is_binary(values, columns):
             listed = abridge(map(claims.header.name, columns))
-            raise ValueError(
+            raise InputError(
                 f"The columns {listed} of X may be a curve or separate "
-                "variables; list them in `curves=` or in `scalars=`."
+                "variables; list them in `curves=` or in ",
+                Arg("scalars", "`scalars=`"),
+                ".",
             )
         found[name] = columns
     return found
@@ -323,20 +339,22 @@ def _name_mismatch(known: Header, new: Header) -> str:
 def match_header(known: Header, new: Header, owner: str) -> None:
     """Hold the header of a new table to the one that `owner` knows."""
     if known.names and new.names and known.names != new.names:
-        raise ValueError(_name_mismatch(known, new))
+        raise InputError(_name_mismatch(known, new))
     if known.width != new.width:
-        raise ValueError(
-            f"X has {new.width} features, but {owner} is expecting "
+        raise InputError(
+            Arg("X"),
+            f" has {new.width} features, but {owner} is expecting "
             f"{known.width} features as input. Pass the same columns, with "
-            "each curve on its training grid."
+            "each curve on its training grid.",
         )
     if known.names != new.names:
         has = "has" if new.names else "does not have valid"
         fitted = "with" if known.names else "without"
-        warnings.warn(
-            f"X {has} feature names, but {owner} was fitted {fitted} feature "
-            "names; the columns are matched by position.",
-            stacklevel=6,
+        warn(
+            InputWarning,
+            Arg("X"),
+            f" {has} feature names, but {owner} was fitted {fitted} "
+            "feature names; the columns are matched by position.",
         )
 
 # %% ../../nbs/inputs/columns.ipynb #b6bd5184
@@ -346,15 +364,16 @@ SAME_POINT = 1e-6
 def match_grid(curves: tuple[Curve, ...], grid: Floats) -> None:
     """Hold the grid of a scikit-fda object to that of the model."""
     if len(curves) != 1 or len(curves[0].grid) != len(grid):
-        raise ValueError(
-            "X is a single curve, but the model reads other columns; pass a "
-            "frame that has the curve as one of its columns."
+        raise InputError(
+            Arg("X"),
+            " is a single curve, but the model reads other columns; pass a "
+            "frame that has the curve as one of its columns.",
         )
     known, points = curves[0].grid, grid[curves[0].columns]
     differ = np.abs(points - known) > SAME_POINT * (known[-1] - known[0])
     if differ.any():
         j = differ.argmax()
-        raise ValueError(
+        raise InputError(
             f"The grid of X is not the model's: point {j} is {points[j]:g}, "
             f"not {known[j]:g}. Put the curves on one grid with "
             "CurveResampler."

@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from .. import __version__
 from ..core.checks import check_aligned
+from ..core.errors import Arg, InputError
 from .layout import Layout, Table, fit_layout
 
 # %% ../../nbs/inputs/estimator.ipynb #7c5d554b
@@ -38,15 +39,16 @@ class TableEstimator(BaseEstimator):
         """Read the training table; `aligned` is y, then any sample_weight."""
         owner = type(self).__name__
         if aligned and aligned[0] is None:
-            raise ValueError(
+            raise InputError(
                 f"{owner} requires y to be passed, but the target y is None."
             )
         table = fit_layout(X, **layout_options)
         check_aligned(X, *aligned)
         if len(table) < min_rows:
-            raise ValueError(
-                f"X has {len(table)} sample(s), but {owner} needs at least "
-                f"{min_rows} rows."
+            raise InputError(
+                Arg("X"),
+                f" has {len(table)} sample(s), but {owner} needs at least "
+                f"{min_rows} rows.",
             )
         self._remember(table.layout)
         return table
@@ -82,7 +84,7 @@ class TableEstimator(BaseEstimator):
         state = dict(state)
         release = state.pop("_release", "unknown")
         if release != __version__:
-            raise ValueError(
+            raise InputError(
                 f"This {type(self).__name__} was pickled by fdacens "
                 f"{release}, not {__version__}. Fit it again from the data."
             )

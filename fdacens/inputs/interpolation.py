@@ -14,6 +14,7 @@ import numpy as np
 
 from ..core.blocks import CELLS, map_blocks
 from ..core.checks import Floats, Ints, check_cells, check_choice
+from ..core.errors import Arg, InputError
 
 # %% ../../nbs/inputs/interpolation.ipynb #6f243859
 def visit_order(subject: Ints, t: Floats) -> Ints:
@@ -104,9 +105,10 @@ def default_grid(curves: Ragged, name: str, *ends: float) -> Floats:
     """Choose a grid that spans all the visits, and any further `ends`."""
     times = np.unique(np.r_[curves.t, ends])
     if len(times) < 2:
-        raise ValueError(
-            f"{name} is measured at fewer than two times, so it is no curve; "
-            "treat it as a scalar."
+        raise InputError(
+            Arg(name),
+            " is measured at fewer than two times, so it is no curve; treat "
+            "it as a scalar.",
         )
     attended = np.quantile(np.diff(curves.bounds), 0.9, method="higher")
     apart = np.diff(times).min() > SLACK * (times[-1] - times[0])

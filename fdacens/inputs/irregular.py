@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.checks import Floats, as_floats
+from ..core.errors import Arg, InputError
 from .interpolation import Ragged, gather, visit_order
 from fdacens.inputs.tables import (
     check_functional,
@@ -44,7 +45,7 @@ def _from_pairs(pairs: Any) -> tuple[Any, Floats, Floats]:
         except (TypeError, ValueError):
             matched = False
         if not matched:
-            raise ValueError(
+            raise InputError(
                 f"Row {row} of X is not a pair (t, x) of equal lengths; give "
                 "each subject's times, and one value for each."
             )
@@ -79,9 +80,11 @@ def read_irregular(X: Any, grid: Any = None) -> Ragged | None:
         return None
     subject = np.repeat(np.arange(len(counts)), counts)
     if x.ndim != 1:
-        raise ValueError("X has several values a time; pass one curve a row.")
+        raise InputError(
+            Arg("X"), " has several values a time; pass one curve a row."
+        )
     if (bad := np.isinf(x) | ~(np.isfinite(t) | np.isnan(x))).any():
-        raise ValueError(
+        raise InputError(
             f"Row {subject[bad][0]} of X has an infinite value, or a time "
             "that is infinite or NaN; correct or drop that measurement."
         )

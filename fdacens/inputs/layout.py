@@ -5,6 +5,8 @@
 # %% ../../nbs/inputs/layout.ipynb #88217608
 from __future__ import annotations
 
+from ..core.errors import Arg, InputError
+
 # %% auto #0
 __all__ = ['LARGEST', 'MAX_CURVES', 'MAX_SCALARS', 'Layout', 'Table', 'find_layout', 'fit_layout', 'Curve']
 
@@ -139,7 +141,7 @@ class Table:
         )
         if not -LARGEST < prints.min() <= prints.max() < LARGEST:
             bad = np.flatnonzero(~(np.abs(prints) < LARGEST).all(axis=1))
-            raise ValueError(_bad_cell(layout, values, bad))
+            raise InputError(_bad_cell(layout, values, bad))
         n_kept = prints.shape[1] - ("groups" in roles)
         held = dict(zip(lone, prints.T[len(curves) :], strict=True))
         return cls(layout, values, list(prints.T[:n_kept]), held)
@@ -193,15 +195,17 @@ MAX_SCALARS = 1000
 
 def _check_size(layout: Layout) -> None:
     if len(layout.curves) > MAX_CURVES:
-        raise ValueError(
-            f"X has {len(layout.curves)} curves, and the limit is "
-            f"{MAX_CURVES}; keep fewer, or join them in `curves=`."
+        raise InputError(
+            Arg("X"),
+            f" has {len(layout.curves)} curves, and the limit is "
+            f"{MAX_CURVES}; keep fewer, or join them in `curves=`.",
         )
     if len(layout.scalars) > MAX_SCALARS:
-        raise ValueError(
-            f"X has {len(layout.scalars):,} scalars, and the limit is "
+        raise InputError(
+            Arg("X"),
+            f" has {len(layout.scalars):,} scalars, and the limit is "
             f"{MAX_SCALARS:,}. If they are the points of a curve, say so in "
-            "`curves=`; otherwise reduce them first, as with `PCA`."
+            "`curves=`; otherwise reduce them first, as with `PCA`.",
         )
 
 # %% ../../nbs/inputs/layout.ipynb #419a21f1
@@ -224,9 +228,10 @@ def find_layout(
         claims.take(scalars, "scalars")
     values = as_matrix(table, special.get("groups"))
     if own_grid is not None and claims.owners:
-        raise ValueError(
-            f"X is a single curve, so {min(claims.owners.values())} has no "
-            "column; pass a frame that has the curve as one of its columns."
+        raise InputError(
+            Arg("X"),
+            f" is a single curve, so {min(claims.owners.values())} has no "
+            "column; pass a frame that has the curve as one of its columns.",
         )
     grid = own_grid if grid is None else grid
     found = find_curves(claims, values, curves, grid is not None, unclaimed)

@@ -5,6 +5,8 @@
 # %% ../../nbs/inputs/records.ipynb #2ec4eb51
 from __future__ import annotations
 
+from ..core.errors import Arg, Cell, InputError
+
 # %% auto #0
 __all__ = ['listed', 'Records', 'read_records', 'read_curve', 'read_constant', 'read_latest']
 
@@ -32,9 +34,10 @@ def listed(names: Any) -> list[Any]:
 def _column(frame: pd.DataFrame, name: Any, argument: str) -> pd.Series[Any]:
     matches = frame.columns.tolist().count(name)
     if matches != 1:
-        raise ValueError(
-            f"{argument} asks for {name!r}, but visits has {matches} columns "
-            f"of that name; name one of {abridge(frame.columns, keep=20)}."
+        raise InputError(
+            Arg(argument),
+            f" asks for {name!r}, but visits has {matches} columns of that "
+            f"name; name one of {abridge(frame.columns, keep=20)}.",
         )
     column: pd.Series[Any] = frame[name]
     return column
@@ -69,15 +72,17 @@ def read_records(visits: Any, id: Any, t: Any) -> Records:
     """Check the ids and times of a long table, and sort its rows."""
     frame = as_frame(visits, "visits")
     if frame is None or not len(frame):
-        raise ValueError(
-            "visits must be a pandas or polars frame with one row a visit, "
-            "and at least one row."
+        raise InputError(
+            Arg("visits"),
+            " must be a pandas or polars frame with one row a visit, and at "
+            "least one row.",
         )
     subject, ids = pd.factorize(_column(frame, id, "id"), sort=True)
     if subject.min() < 0:
-        raise ValueError(
-            f"Column {id!r} of visits is missing in row {subject.argmin()}; "
-            "correct or drop the rows without an id."
+        raise InputError(
+            f"Column {id!r} of visits is missing in ",
+            Cell(subject.argmin()),
+            "; correct or drop the rows without an id.",
         )
     times = as_vector(_column(frame, t, "t"), f"Column {t!r} of visits")
     rows = visit_order(subject, times)
@@ -90,9 +95,10 @@ def read_curve(records: Records, name: Any) -> Ragged:
     label = f"Column {name!r} of visits"
     x = as_floats(_column(records.frame, name, "values"), label)[records.rows]
     if np.isinf(x).any():
-        raise ValueError(
-            f"{label} is infinite in row {records.rows[np.isinf(x)].min()}; "
-            "correct it, or set it to NaN to skip that measurement."
+        raise InputError(
+            f"{label} is infinite in ",
+            Cell(records.rows[np.isinf(x)].min()),
+            "; correct it, or set it to NaN to skip that measurement.",
         )
     return gather(records.subject, records.t, x, len(records.ids))
 
@@ -127,17 +133,19 @@ def read_constant(
     known, codes = _recorded(records, column)
     changing = _changes(known, codes)
     if changing.size:
-        raise ValueError(
-            f"{argument}={name!r} changes between the visits of "
+        raise InputError(
+            Arg(argument),
+            f"={name!r} changes between the visits of "
             f"{records.who(changing[0])}; give each subject's final outcome "
-            "in all of that subject's rows."
+            "in all of that subject's rows.",
         )
     values = _one_each(known, column)
     if values.isna().any():
-        raise ValueError(
-            f"{argument}={name!r} is missing for "
+        raise InputError(
+            Arg(argument),
+            f"={name!r} is missing for "
             f"{records.who(values.isna().argmax())}; correct or drop the "
-            "subjects without an outcome."
+            "subjects without an outcome.",
         )
     return values
 
@@ -154,7 +162,7 @@ def read_latest(records: Records, name: Any) -> pd.Series[Any]:
     if not changing.size:
         return _one_each(known, column)
     if column.dtype.kind not in "iuf":
-        raise ValueError(
+        raise InputError(
             f"The scalar {name!r} has two values at one time for "
             f"{records.who(changing[0])}; keep one of them."
         )

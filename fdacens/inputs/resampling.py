@@ -16,6 +16,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..core.blocks import map_blocks
 from ..core.checks import Floats, Ints
+from ..core.errors import Arg, Cell, InputError
 from .columns import Curve, check_grid, grids_by_name
 from .estimator import TableEstimator
 from fdacens.inputs.interpolation import (
@@ -54,10 +55,10 @@ def _check_filled(values: Floats, rows: Ints, name: str, hold: bool) -> None:
         return
     where = f"Curve {name!r} in row {rows[missing.argmax()]} of X"
     if hold or np.isnan(values[missing.argmax()]).all():
-        raise ValueError(
+        raise InputError(
             f"{where} is empty (all NaN) over the grid; drop that row."
         )
-    raise ValueError(
+    raise InputError(
         f"{where} does not reach both ends of the grid, and would be NaN "
         "there. If the event stopped it, filling it would leak the outcome: "
         "use `landmark`. Otherwise shorten `grid=`, or pass "
@@ -71,9 +72,10 @@ Targets = dict[str, Floats]
 def _read_targets(layout: Layout, grid: Any) -> Targets:
     """Return the new grid of each curve that is given one."""
     if grid is not None and not layout.curves:
-        raise ValueError(
-            "grid is given, but no columns of X are read as a curve; name "
-            "them in `curves=`, and give their positions in `input_grid=`."
+        raise InputError(
+            Arg("grid"),
+            " is given, but no columns of X are read as a curve; name them "
+            "in `curves=`, and give their positions in `input_grid=`.",
         )
     grids = grids_by_name(grid, [curve.name for curve in layout.curves])
     return {n: check_grid(g) for n, g in grids.items() if g is not None}
@@ -101,9 +103,12 @@ def _resample_block(
 ) -> Floats:
     if np.isinf(block).any():
         row, column = np.argwhere(np.isinf(block))[0]
-        raise ValueError(
-            f"X is infinite in row {rows[row]}, {layout.header.label(column)}"
-            "; correct it, or set it to NaN to have it filled."
+        raise InputError(
+            Arg("X"),
+            " is infinite in ",
+            Cell(rows[row]),
+            f", {layout.header.label(column)}; correct it, or set it to NaN "
+            "to have it filled.",
         )
     places, scalars = _places(layout, targets), list(layout.scalars.values())
     out = np.empty((len(block), places[-1]))
@@ -133,10 +138,13 @@ def _names_out(layout: Layout, targets: Targets, names_in: Any) -> Any:
 # %% ../../nbs/inputs/resampling.ipynb #b54f903f
 def _check_width(grid: Any, width: int) -> None:
     if np.ndim(grid) == 1 and len(grid) != width:
-        raise ValueError(
-            f"grid has {len(grid)} points and X has {width} columns; say "
-            "where the columns lie in `input_grid=`, or which are not part "
-            "of the curve in `scalars=`."
+        raise InputError(
+            Arg("grid"),
+            f" has {len(grid)} points and X has {width} columns; say where "
+            "the columns lie in `input_grid=`, or which are not part of the "
+            "curve in ",
+            Arg("scalars", "`scalars=`"),
+            ".",
         )
 
 # %% ../../nbs/inputs/resampling.ipynb #a98057ab
@@ -226,9 +234,10 @@ class CurveResampler(TransformerMixin, TableEstimator):
             return self._resample_table(values)
         curves = read_irregular(X, self.grids_["curve"])
         if curves is None:
-            raise ValueError(
-                "X is a table, but CurveResampler was fitted to curves with "
-                "their own times; pass (t, x) pairs or a scikit-fda object."
+            raise InputError(
+                Arg("X"),
+                " is a table, but CurveResampler was fitted to curves with "
+                "their own times; pass (t, x) pairs or a scikit-fda object.",
             )
         return self._resample_irregular(curves)
 
@@ -241,7 +250,9 @@ class CurveResampler(TransformerMixin, TableEstimator):
         known = [header.name(j) for j in range(header.width)]
         names = known if input_features is None else list(input_features)
         if len(names) != len(known) or (header.names and names != known):
-            raise ValueError("input_features are not the columns seen in fit.")
+            raise InputError(
+                Arg("input_features"), " are not the columns seen in fit."
+            )
         return _names_out(self.layout_, self._targets, names)
 
     def _fit_layout(self, X: Any) -> NDArray[Any]:

@@ -17,6 +17,7 @@ from scipy.sparse import issparse
 
 from ..core.checks import Floats, as_floats, as_vector
 from ..core.cluster import check_dask, is_dask
+from ..core.errors import Arg, Cell, InputError
 
 # %% ../../nbs/inputs/tables.ipynb #d4dd2a1b
 BASIS_POINTS = 101
@@ -31,9 +32,10 @@ def is_functional(X: Any) -> bool:
 def check_functional(X: Any) -> None:
     """Refuse surfaces and vector-valued curves."""
     if (X.dim_domain, X.dim_codomain) != (1, 1):
-        raise ValueError(
-            f"X maps {X.dim_domain} variables to {X.dim_codomain}; pass real "
-            "curves of one variable, each in its own column of a frame."
+        raise InputError(
+            Arg("X"),
+            f" maps {X.dim_domain} variables to {X.dim_codomain}; pass real "
+            "curves of one variable, each in its own column of a frame.",
         )
 
 # %% ../../nbs/inputs/tables.ipynb #590949f5
@@ -41,9 +43,10 @@ def sample_functional(X: Any, grid: Any = None) -> tuple[Floats, Floats]:
     """Return the values of a scikit-fda object and the grid they lie on."""
     check_functional(X)
     if hasattr(X, "start_indices"):
-        raise ValueError(
-            "X holds irregular curves; put a CurveResampler before the model "
-            "(inside a ColumnTransformer if they are one column of a frame)."
+        raise InputError(
+            Arg("X"),
+            " holds irregular curves; put a CurveResampler before the model "
+            "(inside a ColumnTransformer if they are one column of a frame).",
         )
     if hasattr(X, "data_matrix"):
         return X.data_matrix[..., 0], as_vector(X.grid_points[0], "The grid")
@@ -52,7 +55,7 @@ def sample_functional(X: Any, grid: Any = None) -> tuple[Floats, Floats]:
         grid = np.linspace(low, high, BASIS_POINTS)
     grid = as_vector(grid, "grid")
     if ((grid < low) | (grid > high)).any():
-        raise ValueError(
+        raise InputError(
             f"The curves of X live on [{low:g}, {high:g}], but the grid spans "
             f"[{grid.min():g}, {grid.max():g}]; keep it inside their domain."
         )
@@ -84,7 +87,9 @@ def as_frame(X: Any, name: str = "X") -> pd.DataFrame | None:
             return pd.DataFrame(X.to_numpy(), columns=X.columns, copy=False)
         return pd.DataFrame({c.name: c.to_numpy() for c in X.get_columns()})
     if hasattr(X, "collect"):
-        raise ValueError(f"{name} is a lazy frame; pass `{name}.collect()`.")
+        raise InputError(
+            Arg(name), f" is a lazy frame; pass `{name}.collect()`."
+        )
     return None
 
 # %% ../../nbs/inputs/tables.ipynb #b3b3818f
@@ -98,13 +103,15 @@ def column_names(X: Any) -> tuple[str, ...] | None:
     names = tuple(map(str, labels))
     if len(set(names)) < len(names):
         twice = names[pd.Index(names).duplicated().argmax()]
-        raise ValueError(f"X has two columns named {twice!r}; rename one.")
+        raise InputError(
+            Arg("X"), f" has two columns named {twice!r}; rename one."
+        )
     return names
 
 # %% ../../nbs/inputs/tables.ipynb #00b83960
 def _as_array(X: Any) -> NDArray[Any]:
     if issparse(X):
-        raise ValueError("X is sparse; pass `X.toarray()`.")
+        raise InputError(Arg("X"), " is sparse; pass `X.toarray()`.")
     if np.ma.is_masked(X):
         return as_floats(X, "X")
     if isinstance(X, np.memmap):
@@ -112,7 +119,7 @@ def _as_array(X: Any) -> NDArray[Any]:
     try:
         array = np.asarray(X)
     except ValueError:
-        raise ValueError(
+        raise InputError(
             "The rows of X differ in length; put them on one grid with "
             "CurveResampler, or with `landmark` if they stop at the event."
         ) from None
@@ -121,21 +128,24 @@ def _as_array(X: Any) -> NDArray[Any]:
 # %% ../../nbs/inputs/tables.ipynb #982a12b5
 def _check_shape(shape: tuple[int, ...]) -> None:
     if len(shape) < 2:
-        raise ValueError(
-            f"X has shape {shape}, but a table has two axes. Reshape your "
-            "data: `X[[i]]` or `X.iloc[[i]]` is subject i alone, and "
-            "`x[:, None]` is a single column."
+        raise InputError(
+            Arg("X"),
+            f" has shape {shape}, but a table has two axes. Reshape your "
+            "data: `X[[i]]` or `X.iloc[[i]]` is subject i alone, and `x[:, "
+            "None]` is a single column.",
         )
     if len(shape) > 2:
-        raise ValueError(
-            f"X has shape {shape}, but a table has two axes. Set several "
-            "curves side by side and name their columns in `curves=`; "
-            "(t, x) pairs go through CurveResampler."
+        raise InputError(
+            Arg("X"),
+            f" has shape {shape}, but a table has two axes. Set several "
+            "curves side by side and name their columns in `curves=`; (t, x) "
+            "pairs go through CurveResampler.",
         )
     if 0 in shape:
         what = "sample(s)" if shape[0] == 0 else "feature(s)"
-        raise ValueError(
-            f"X has 0 {what} (shape={shape}) while a minimum of 1 is required."
+        raise InputError(
+            Arg("X"),
+            f" has 0 {what} (shape={shape}) while a minimum of 1 is required.",
         )
 
 # %% ../../nbs/inputs/tables.ipynb #950259db
@@ -162,7 +172,7 @@ def unwrap(X: Any, grid: Any = None) -> tuple[Any, Floats | None]:
 def _column_numbers(column: "pd.Series[Any]", label: str) -> Floats:
     advice = "encode categories with OneHotEncoder, or drop the column"
     if isinstance(column.dtype, pd.CategoricalDtype):
-        raise ValueError(f"{label} is categorical; {advice}.")
+        raise InputError(f"{label} is categorical; {advice}.")
     if column.dtype.kind in "mMc":
         return as_floats(column.values, label)
     numbers = pd.to_numeric(column, errors="coerce")
@@ -175,7 +185,9 @@ def _column_numbers(column: "pd.Series[Any]", label: str) -> Floats:
             f"{label} holds a mapping in row {bad[0]}, but every cell of "
             "the argument must be a string or a number."
         )
-    raise ValueError(f"{label} holds {cell!r} in row {bad[0]}; {advice}.")
+    raise InputError(
+        f"{label} holds {cell!r} in ", Cell(bad[0]), f"; {advice}."
+    )
 
 # %% ../../nbs/inputs/tables.ipynb #93609f51
 def _group_numbers(column: "pd.Series[Any]", label: str) -> Floats:
@@ -189,8 +201,9 @@ def as_matrix(table: Any, groups: int | None = None) -> NDArray[Any]:
         if table.dtype.kind in REAL:
             return cast(NDArray[Any], table)
         if is_dask(table):
-            raise ValueError(
-                f"X is a Dask array of type {table.dtype}; pass real numbers."
+            raise InputError(
+                Arg("X"),
+                f" is a Dask array of type {table.dtype}; pass real numbers.",
             )
         table = pd.DataFrame(table)
     dtypes = set(table.dtypes)

@@ -6,13 +6,13 @@
 __all__ = ['curves_from_long', 'landmark']
 
 # %% ../../nbs/inputs/visits.ipynb #44e05205
-import warnings
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..core.checks import Floats, as_vector
+from ..core.errors import Arg, InputError, InputWarning, warn
 from .columns import MIN_FAMILY, check_grid, grids_by_name
 from fdacens.inputs.interpolation import (
     Ragged,
@@ -36,7 +36,7 @@ from .tables import grid_names
 def _read_curves(records: Records, values: Any) -> dict[str, Ragged]:
     curves = {str(name): read_curve(records, name) for name in listed(values)}
     if not curves:
-        raise ValueError("values is empty; name at least one column.")
+        raise InputError(Arg("values"), " is empty; name at least one column.")
     return curves
 
 
@@ -102,7 +102,7 @@ def curves_from_long(
     for name, curve in curves.items():
         counts = np.diff(curve.bounds)
         if not counts.all():
-            raise ValueError(
+            raise InputError(
                 f"{name!r} is never measured for "
                 f"{records.who(counts.argmin())} ({np.sum(counts == 0)} in "
                 "all); drop the subjects whose curve is empty."
@@ -115,21 +115,25 @@ def curves_from_long(
 # %% ../../nbs/inputs/visits.ipynb #994653cc
 def _check_roles(predictors: list[Any], time: Any, event: Any) -> None:
     if (time is None) != (event is None):
-        raise ValueError(
+        raise InputError(
             "Pass both time and event, or None for both if the outcomes are "
             "not yet known."
         )
     for name in predictors:
         if name in (time, event):
-            raise ValueError(
+            raise InputError(
                 f"{name!r} is part of the outcome, and would leak it; take "
-                "it out of `values=` and `scalars=`."
+                "it out of `values=` and ",
+                Arg("scalars", "`scalars=`"),
+                ".",
             )
 
 
 def _read_landmark(at: Any) -> float:
     if np.ndim(at) != 0:
-        raise ValueError(f"at is {at!r}; pass one time, in the unit of `t`.")
+        raise InputError(
+            Arg("at"), f" is {at!r}; pass one time, in the unit of `t`."
+        )
     return float(as_vector([at], "at")[0])
 
 # %% ../../nbs/inputs/visits.ipynb #edc47338
@@ -140,9 +144,10 @@ def _outcomes(records: Records, time: Any, event: Any, value: Any) -> Any:
         event_value=value,
     )
     if (negative := y["time"] < 0).any():
-        raise ValueError(
-            f"time={time!r} is negative for {records.who(negative.argmax())}; "
-            "count it from the start of follow-up."
+        raise InputError(
+            Arg("time"),
+            f"={time!r} is negative for {records.who(negative.argmax())}; "
+            "count it from the start of follow-up.",
         )
     return y
 
@@ -152,15 +157,19 @@ def _with_history(past: Records, values: Any, at_risk: Any, at: float) -> Any:
     counts = [np.diff(c.bounds) for c in _read_curves(past, values).values()]
     kept = at_risk & np.all(counts, axis=0)
     if not kept.any():
-        raise ValueError(
-            f"No subject is both followed beyond at={at:g} and measured by "
-            "then; choose another landmark, in the unit of `t` and `time`."
+        raise InputError(
+            "No subject is both followed beyond ",
+            Arg("at"),
+            f"={at:g} and measured by then; choose another landmark, in the "
+            "unit of `t` and `time`.",
         )
     if (left_out := np.flatnonzero(at_risk & ~kept)).size:
-        warnings.warn(
-            f"Left out {left_out.size} subject(s) who lack a measurement of "
-            f"some curve by at={at:g}; the first is {past.who(left_out[0])}.",
-            stacklevel=3,
+        warn(
+            InputWarning,
+            f"Left out {left_out.size} subject(s) who lack a measurement "
+            "of some curve by ",
+            Arg("at"),
+            f"={at:g}; the first is {past.who(left_out[0])}.",
         )
     return kept
 
@@ -172,9 +181,11 @@ def _grid_until(at: float, grid: Any, curve: Ragged, name: str) -> Floats:
             grid = np.sort(np.r_[grid, (grid[1:] + grid[:-1]) / 2])
     points = check_grid(grid)
     if points.max() > at and not np.isclose(points.max(), at, 1e-12, 0):
-        raise ValueError(
-            f"grid reaches {points.max():g}, past the landmark at={at:g}, "
-            "where nothing is known yet; end it at the landmark."
+        raise InputError(
+            Arg("grid"),
+            f" reaches {points.max():g}, past the landmark ",
+            Arg("at"),
+            f"={at:g}, where nothing is known yet; end it at the landmark.",
         )
     return points
 

@@ -5,12 +5,14 @@
 # %% ../../nbs/local_linear/estimator.ipynb #9b717586
 from __future__ import annotations
 
+from ..core.errors import Arg, InputError, WeakDataWarning, warn
+from ..core.outcome import Outcome
+
 # %% auto #0
 __all__ = ['MAX_SCAN', 'MAX_REFIT', 'MAX_TERMS', 'N_BINS', 'LocalLinearDensity']
 
 # %% ../../nbs/local_linear/estimator.ipynb #2c7672ec
 import numbers
-import warnings
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -30,11 +32,12 @@ from fdacens.core.checks import (
 from ..core.kernels import Kernel, read_kernel
 from ..core.results import Summary
 from ..core.subsample import content_shuffle
-from ..distributions.axis import fit_axis, rounding_step
+from ..distributions.axis import fit_axis
 from ..distributions.estimator import SurvivalEstimator, warn_far
 from ..distributions.laws import Distributions
 from ..inputs.layout import Table
-from ..inputs.outcomes import is_plain, read_target
+from ..inputs.outcomes import is_plain, read_outcome
+from ..inputs.rounding import rounding_step
 from . import bandwidths, proper
 from .geometry import fit_geometry
 
@@ -44,8 +47,8 @@ if TYPE_CHECKING:
 # %% ../../nbs/local_linear/estimator.ipynb #26a8833c
 def _given(value: Any, name: str) -> Floats:
     if not isinstance(value, numbers.Real) or not 0 < float(value) < np.inf:
-        raise ValueError(
-            f"{name} is {value!r}; pass 'auto' or a positive number."
+        raise InputError(
+            Arg(name), f" is {value!r}; pass 'auto' or a positive number."
         )
     return np.array([float(value)])
 
@@ -57,7 +60,9 @@ def _candidate_balls(
     n, n_terms = len(smoother.time), smoother.n_terms
     if radius is not None:
         if not is_auto(n_neighbors):
-            raise ValueError("n_neighbors and radius are both set; pass one.")
+            raise InputError(
+                Arg("n_neighbors"), " and radius are both set; pass one."
+            )
         tried = bandwidths.candidate_radii(smoother.geometry, n, n_terms)
         radii = tried if is_auto(radius) else _given(radius, "radius")
         return np.full(len(radii), n_terms), radii
@@ -65,8 +70,9 @@ def _candidate_balls(
     if not is_auto(n_neighbors):
         counts = np.array([as_count(n_neighbors, "n_neighbors")])
     if counts[0] > n:
-        raise ValueError(
-            f"n_neighbors is {counts[0]}; pass at most the {n} rows of X."
+        raise InputError(
+            Arg("n_neighbors"),
+            f" is {counts[0]}; pass at most the {n} rows of X.",
         )
     return counts, np.zeros(len(counts))
 
@@ -74,12 +80,14 @@ def _candidate_balls(
 def _read_kernels(kernel: Any, time_kernel: Any) -> tuple[Kernel, Kernel]:
     on_curves = read_kernel(kernel)
     if not on_curves(np.arange(1000) / 1000).all():
-        raise ValueError("kernel must be positive on [0, 1); widen it.")
+        raise InputError(
+            Arg("kernel"), " must be positive on [0, 1); widen it."
+        )
     on_time = read_kernel(time_kernel, "time_kernel")
     area = on_time.integral(np.array(np.inf))
     if abs(area - 1) > 1e-3:
-        raise ValueError(
-            f"time_kernel has area {area:.4g}; divide it by that."
+        raise InputError(
+            Arg("time_kernel"), f" has area {area:.4g}; divide it by that."
         )
     return on_curves, on_time
 
@@ -89,16 +97,18 @@ MAX_SCAN, MAX_REFIT, MAX_TERMS = 200_000, 20_000, 50
 
 def _check_size(smoother: bandwidths.KernelSmoother, search: bool) -> None:
     if smoother.n_terms > MAX_TERMS:
-        raise ValueError(
-            f"degree and locate ask for {smoother.n_terms} coefficients in "
-            f"each local fit; lower them to give at most {MAX_TERMS}."
+        raise InputError(
+            Arg("degree"),
+            f" and locate ask for {smoother.n_terms} coefficients in each "
+            f"local fit; lower them to give at most {MAX_TERMS}.",
         )
     limit = MAX_SCAN if bandwidths.can_scan(smoother) else MAX_REFIT
     if search and len(smoother.time) > limit:
-        raise ValueError(
-            f"X has {len(smoother.time):,} rows, and with these options the "
-            f"bandwidth search takes at most {limit:,}. Give both n_neighbors "
-            "and bandwidth, or use FunctionalSurvival."
+        raise InputError(
+            Arg("X"),
+            f" has {len(smoother.time):,} rows, and with these options the "
+            f"bandwidth search takes at most {limit:,}. Give both "
+            "n_neighbors and bandwidth, or use FunctionalSurvival.",
         )
 
 # %% ../../nbs/local_linear/estimator.ipynb #02a67978
@@ -191,38 +201,40 @@ class LocalLinearDensity(SurvivalEstimator):
             X, y, curves=self.curves, grid=self.grid, scalars=self.scalars
         )
         self._lifetime = not is_plain(y)
-        time, event = read_target(y, allow_negative=not self._lifetime)
-        order = content_shuffle(*table.fingerprints, time, event)
-        smoother = self._smoother(table, order, time, event)
-        step = rounding_step(time, event)
+        outcome = read_outcome(y, allow_negative=not self._lifetime)
+        order = content_shuffle(
+            *table.fingerprints, outcome.time, outcome.event
+        )
+        smoother = self._smoother(table, order, outcome)
+        step = rounding_step(outcome.time[outcome.event])
         with one_blas_thread():
             self._fit = self._choose(smoother, table, step)
         self.n_neighbors_ = None if self._fit.radius else self._fit.count
         self.radius_ = self._fit.radius or None
         self.bandwidth_ = self._fit.bandwidth
         self._axis = fit_axis(
-            time, event, N_BINS, lifetime=time.min() >= 0, resolution=step
+            outcome, N_BINS, lifetime=outcome.time.min() >= 0, resolution=step
         )
         self._examples = take_rows(table.values, order[:5])
-        self.unique_times_ = np.unique(time)
+        self.unique_times_ = np.unique(outcome.time)
         return self
 
     def _smoother(
-        self, table: Table, order: Ints, time: Floats, event: Bools
+        self, table: Table, order: Ints, outcome: Outcome
     ) -> bandwidths.KernelSmoother:
         kernels = _read_kernels(self.kernel, self.time_kernel)
         degree, count = as_count(self.degree, "degree", 0), self.n_components
         count = None if count is None else as_count(count, "n_components")
         geometry = fit_geometry(table, order, self.metric, self.locate, count)
         if not len(geometry.spacing):
-            warnings.warn(
-                f"All {len(time)} rows of X are alike under this metric, so "
-                "every prediction is the marginal law.",
-                stacklevel=3,
+            warn(
+                WeakDataWarning,
+                f"All {len(outcome)} rows of X are alike under this metric, "
+                "so every prediction is the marginal law.",
             )
-        weights = censoring_weights(time, event)
+        weights = censoring_weights(outcome)
         return bandwidths.KernelSmoother(
-            geometry, time.copy(), weights, *kernels, degree
+            geometry, outcome.time.copy(), weights, *kernels, degree
         )
 
     def _choose(

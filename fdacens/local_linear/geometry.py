@@ -20,6 +20,7 @@ from fdacens.core.curves import (
     principal_components,
     quadrature_weights,
 )
+from ..core.errors import Arg, InputError
 from ..core.subsample import NOISE
 from ..inputs.layout import Layout, Table
 from fdacens.local_linear.semimetrics import (
@@ -117,9 +118,10 @@ def _given_axes(locate: Any, chart: _Chart, width: int) -> Floats:
     theta = np.atleast_2d(as_floats(locate, "locate"))
     usable = np.isfinite(theta).all() and theta.any(axis=-1).all()
     if theta.shape[1:] != (width,) or not usable:
-        raise ValueError(
-            f"locate has shape {np.shape(locate)}; pass a whole number, a "
-            f"function, or finite non-zero directions of {width} values each."
+        raise InputError(
+            Arg("locate"),
+            f" has shape {np.shape(locate)}; pass a whole number, a "
+            f"function, or finite non-zero directions of {width} values each.",
         )
     return np.hstack(
         [
@@ -138,9 +140,11 @@ class _CustomOffsets:
         found = np.asarray(self.function(rows, self.curves), np.float64)
         shape = len(rows), len(self.curves)
         if found.shape[:2] != shape or not np.isfinite(found).all():
-            raise ValueError(
-                f"locate returned shape {found.shape}; it must return finite "
-                f"values of shape {shape}, or with a third axis of directions."
+            raise InputError(
+                Arg("locate"),
+                f" returned shape {found.shape}; it must return finite "
+                f"values of shape {shape}, or with a third axis of "
+                "directions.",
             )
         return np.take_along_axis(np.atleast_3d(found), index[..., None], 1)
 

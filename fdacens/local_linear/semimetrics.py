@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from ..core.checks import Floats
 from ..core.curves import principal_components, quadrature_weights
+from ..core.errors import Arg, Cell, InputError
 
 # %% ../../nbs/local_linear/semimetrics.ipynb #cf0a9c79
 ORDERS = {"l2": 0, "components": 0, "derivative": 1, "second-derivative": 2}
@@ -91,13 +92,15 @@ def fit_coordinates(
 def _order(metric: str, n_points: int) -> int:
     """Return the order of the derivative that `metric` compares."""
     if not isinstance(metric, str) or metric not in ORDERS:
-        raise ValueError(
-            f"metric is {metric!r}; pass a function or one of {[*ORDERS]}."
+        raise InputError(
+            Arg("metric"),
+            f" is {metric!r}; pass a function or one of {[*ORDERS]}.",
         )
     if n_points <= ORDERS[metric]:
-        raise ValueError(
-            f"metric {metric!r} needs {ORDERS[metric] + 1} grid points, and "
-            f"a curve has {n_points}; pass metric='l2'."
+        raise InputError(
+            Arg("metric"),
+            f" {metric!r} needs {ORDERS[metric] + 1} grid points, and a "
+            f"curve has {n_points}; pass metric='l2'.",
         )
     return ORDERS[metric]
 
@@ -114,14 +117,17 @@ class CustomSquares:
         found = np.asarray(self.function(queries, self.curves), np.float64)
         shape = len(queries), len(self.curves)
         if found.shape != shape:
-            raise ValueError(
-                f"metric returned shape {found.shape}, not {shape}; it must "
-                "compare all rows of two tables, as scipy's cdist does."
+            raise InputError(
+                Arg("metric"),
+                f" returned shape {found.shape}, not {shape}; it must "
+                "compare all rows of two tables, as scipy's cdist does.",
             )
         bad = np.argwhere(~np.isfinite(found) | (found < 0))
         if len(bad):
-            raise ValueError(
-                f"metric returned {found[tuple(bad[0])]} for training row "
-                f"{bad[0, 1]}; distances must be finite and not negative."
+            raise InputError(
+                Arg("metric"),
+                f" returned {found[tuple(bad[0])]} for training ",
+                Cell(bad[0, 1]),
+                "; distances must be finite and not negative.",
             )
         return np.square(found, order="C")

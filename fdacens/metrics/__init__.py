@@ -7,13 +7,13 @@ __all__ = ['brier_score', 'brier_scorer', 'calibration_curve', 'concordance_inde
            'interval_coverage', 'log_score']
 
 # %% ../../nbs/metrics/index.ipynb #7e70fb5f
-from ..core.concordance import concordance_index
 from fdacens.metrics.brier import (
     brier_score,
     brier_scorer,
     integrated_brier_score,
 )
 from .calibration import calibration_curve, interval_coverage
+from .concordance import concordance_index
 from .evaluation import evaluate
 from .logscore import log_score
 

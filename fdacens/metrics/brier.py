@@ -14,15 +14,17 @@ import numpy as np
 
 from ..core.blocks import sum_blocks
 from ..core.censoring import Steps, censoring_survival
-from ..core.checks import Bools, Floats
+from ..core.checks import Floats
 from ..core.curves import quadrature_weights
+from ..core.errors import InputError
+from ..core.outcome import Outcome
 from ..distributions.estimator import predict_distribution
+from ..inputs.rounding import Rounding
 from .averages import status_weights
 from fdacens.metrics.times import (
-    Rounding,
     check_followed,
     default_times,
-    read_outcomes,
+    read_scored,
     read_survival,
     read_times,
 )
@@ -32,11 +34,10 @@ def _squared_errors(
     censoring: Steps,
     times: Floats,
     survival: Floats,
-    time: Floats,
-    event: Bools,
+    outcome: Outcome,
 ) -> Floats:
-    weights = status_weights(time[:, None], event[:, None], times, censoring)
-    errors = (time[:, None] > times) - survival
+    weights = status_weights(outcome[:, None], times, censoring)
+    errors = (outcome.time[:, None] > times) - survival
     return np.asarray(np.einsum("it,it,it->t", weights, errors, errors))
 
 # %% ../../nbs/metrics/brier.ipynb #65181e50
@@ -70,13 +71,13 @@ def brier_score(
     >>> metrics.brier_score(y, y, [[0.5, 0.0]] * 3, [1.5, 2.5]).round(3)
     array([0.25 , 0.667])
     """
-    censoring = censoring_survival(*read_outcomes(y_train, "y_train"))
-    time, event = read_outcomes(y_test, "y_test")
+    censoring = censoring_survival(read_scored(y_train, "y_train"))
+    outcome = read_scored(y_test, "y_test")
     times = read_times(times)
     check_followed(times, censoring, "times")
     table = read_survival(survival, y_test, len(times))
     errors = partial(_squared_errors, censoring, times)
-    return np.asarray(sum_blocks(errors, table, time, event) / len(time))
+    return np.asarray(sum_blocks(errors, table, outcome) / len(outcome))
 
 # %% ../../nbs/metrics/brier.ipynb #2d8e13f0
 def time_shares(times: Floats) -> Floats:
@@ -108,16 +109,17 @@ def _minus_brier(
     times: Floats | None, y_train: Any, model: Any, X: Any, y: Any
 ) -> float:
     known = y if y_train is None else y_train
-    time, event = read_outcomes(known)
+    outcome = read_scored(known)
     if times is None:
-        times = default_times(time, event)
+        times = default_times(outcome)
     else:
-        times = Rounding.of(time, event).after(times)
-    followed = times[censoring_survival(time, event)(times) > 0]
+        times = Rounding.of(outcome).after(times)
+    followed = times[censoring_survival(outcome)(times) > 0]
     if not len(followed):
-        raise ValueError(
-            f"The follow-up of this fold ends at {time.max():g}, before any "
-            "scoring time; pass earlier times, or the whole y as `y_train`."
+        raise InputError(
+            f"The follow-up of this fold ends at {outcome.time.max():g}, "
+            "before any scoring time; pass earlier times, or the whole y as "
+            "`y_train`."
         )
     survival = predict_distribution(model, X).sf(followed)
     return -integrated_brier_score(known, y, survival, followed)

@@ -5,6 +5,9 @@
 # %% ../../nbs/metrics/calibration.ipynb #21ae6e65
 from __future__ import annotations
 
+from ..core.errors import Arg, Cell, InputError
+from ..core.outcome import Outcome
+
 # %% auto #0
 __all__ = ['GROUP_SIZE', 'MAX_GROUPS', 'Calibration', 'calibration_curve', 'calibration_bias', 'calibration_slope', 'checkable',
            'coverage', 'interval_coverage']
@@ -15,11 +18,8 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 import pandas as pd
 
-from fdacens.core.censoring import (
-    censoring_survival,
-)
+from ..core.censoring import censoring_survival
 from fdacens.core.checks import (
-    Bools,
     Floats,
     Ints,
     as_confidence,
@@ -29,11 +29,12 @@ from fdacens.core.checks import (
 )
 from ..core.concordance import Score
 from ..core.estimate import critical_value
+from ..core.outcome import merge_near_ties
 from ..core.results import Summary
 from ..core.style import BLUE, TRUTH, axes_or_new, limits_name
-from ..inputs.outcomes import is_plain, merge_near_ties
+from ..inputs.outcomes import is_plain
 from fdacens.metrics.averages import (
-    Outcomes,
+    CensoredMeans,
     combine,
     plain_mean,
     status_weights,
@@ -42,7 +43,7 @@ from .folds import read_groups
 from fdacens.metrics.times import (
     check_followed,
     default_horizon,
-    read_outcomes,
+    read_scored,
     read_survival,
     read_times,
 )
@@ -52,15 +53,15 @@ if TYPE_CHECKING:
 
 # %% ../../nbs/metrics/calibration.ipynb #55d2dadf
 def _observed_risk(
-    time: Floats, event: Bools, units: Ints, t: float, z: float
+    outcome: Outcome, units: Ints, t: float, z: float
 ) -> Floats:
     """Return the Kaplan-Meier risk at `t`, and its low and high limits."""
-    outcomes = Outcomes(time, event)
+    outcomes = CensoredMeans(outcome)
     if outcomes.censoring.before(t) <= 0:
         return np.full(3, np.nan)
-    risk, influence = outcomes.mean(time <= t, t)
+    risk, influence = outcomes.mean(outcome.time <= t, t)
     risk = float(np.clip(round(risk, 12), 0, 1))
-    size = float(len(np.unique(units[event | (time >= t)])))
+    size = float(len(np.unique(units[outcome.event | (outcome.time >= t)])))
     if 0 < risk < 1:
         joined = np.bincount(units, influence)
         variance = float(max(joined @ joined, influence @ influence))
@@ -147,10 +148,10 @@ def calibration_curve(
        n  predicted  observed   low  high
     0  4        0.5      0.25  0.05   0.7
     """
-    (times, event), at = read_outcomes(y), read_times(time, "time")
+    outcome, at = read_scored(y), read_times(time, "time")
     if len(at) > 1:
-        raise ValueError(f"time holds {len(at)} numbers; pass one.")
-    check_followed(at, censoring_survival(times, event), "time")
+        raise InputError(Arg("time"), f" holds {len(at)} numbers; pass one.")
+    check_followed(at, censoring_survival(outcome), "time")
     risk = 1 - read_survival(survival, y, 1)[:, 0].astype(float)
     z = critical_value(as_confidence(confidence_level))
     units = read_groups(groups, len(risk))
@@ -159,7 +160,7 @@ def calibration_curve(
         (
             len(g),
             risk[g].mean(),
-            *_observed_risk(times[g], event[g], units[g], at[0], z),
+            *_observed_risk(outcome[g], units[g], at[0], z),
         )
         for g in _risk_groups(risk, n_groups)
     ]
@@ -169,13 +170,15 @@ def calibration_curve(
     return Calibration("Calibration", facts, pd.DataFrame(rows, None, columns))
 
 # %% ../../nbs/metrics/calibration.ipynb #a468abbf
-def calibration_bias(outcomes: Outcomes, risk: Floats, t: float) -> Score:
+def calibration_bias(outcomes: CensoredMeans, risk: Floats, t: float) -> Score:
     """Return the mean predicted risk minus the observed one."""
     observed = outcomes.mean(outcomes.time <= t, t)
     return combine([1, -1], [plain_mean(risk), observed])
 
 
-def calibration_slope(outcomes: Outcomes, risk: Floats, t: float) -> Score:
+def calibration_slope(
+    outcomes: CensoredMeans, risk: Floats, t: float
+) -> Score:
     """Return the slope of the outcome on the risk; NaN if that is constant."""
     dead = outcomes.time <= t
     x, y = (v - outcomes.mean(v, t).value for v in (risk, dead))
@@ -192,7 +195,7 @@ def checkable(low: Floats, high: Floats, tau: float) -> tuple[Floats, Floats]:
     return np.minimum(low, tau), np.where(high <= tau, high, np.inf)
 
 # %% ../../nbs/metrics/calibration.ipynb #aa4261b6
-def coverage(outcomes: Outcomes, low: Floats, high: Floats) -> Score:
+def coverage(outcomes: CensoredMeans, low: Floats, high: Floats) -> Score:
     """Return the share of outcomes in the checkable intervals (low, high]."""
     below = outcomes.mean(outcomes.time <= low, low)
     above = outcomes.mean(outcomes.time > high, high)
@@ -203,14 +206,17 @@ def coverage(outcomes: Outcomes, low: Floats, high: Floats) -> Score:
 def _read_ends(low: Any, high: Any, n: int) -> tuple[Floats, Floats]:
     low, high = as_floats(low, "low"), as_floats(high, "high")
     if not low.shape == high.shape == (n,):
-        raise ValueError(
-            f"low and high have shapes {low.shape} and {high.shape}; pass "
-            f"one of each for all {n} subjects."
+        raise InputError(
+            Arg("low"),
+            f" and high have shapes {low.shape} and {high.shape}; pass one "
+            f"of each for all {n} subjects.",
         )
     if not (ordered := low <= high).all():
-        raise ValueError(
-            f"low is above high, or one is missing, in row {ordered.argmin()};"
-            " pass inf for an end that is not reached."
+        raise InputError(
+            Arg("low"),
+            " is above high, or one is missing, in ",
+            Cell(ordered.argmin()),
+            "; pass inf for an end that is not reached.",
         )
     return low, high
 
@@ -245,15 +251,15 @@ def interval_coverage(
     >>> metrics.interval_coverage(y, y, [0, 2, 2, 2], [2, 4, 4, 4])
     0.75
     """
-    known = read_outcomes(y_train, "y_train")
-    time, event = read_outcomes(y_test, "y_test")
-    censoring = censoring_survival(*known)
+    known = read_scored(y_train, "y_train")
+    outcome = read_scored(y_test, "y_test")
+    censoring = censoring_survival(known)
     if tau is None:
-        tau = default_horizon(*known)
+        tau = default_horizon(known)
     else:
         check_followed(read_times(tau, "tau"), censoring, "tau")
-    low, high = _read_ends(low, high, len(time))
+    low, high = _read_ends(low, high, len(outcome))
     low, high = checkable(np.nextafter(low, -np.inf), high, tau)
-    below = status_weights(time, event, low, censoring) @ (time <= low)
-    above = status_weights(time, event, high, censoring) @ (time > high)
-    return float(np.clip(1 - (below + above) / len(time), 0, 1))
+    below = status_weights(outcome, low, censoring) @ (outcome.time <= low)
+    above = status_weights(outcome, high, censoring) @ (outcome.time > high)
+    return float(np.clip(1 - (below + above) / len(outcome), 0, 1))

@@ -6,9 +6,8 @@
 __all__ = ['AT_ONCE', 'MAX_TIMES', 'fold_error', 'evaluate']
 
 # %% ../../nbs/metrics/evaluation.ipynb #15bab275
-import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -29,9 +28,11 @@ from fdacens.core.concordance import (
     pair_sums,
     uno_weights,
 )
-from ..inputs.outcomes import is_plain, read_target
+from ..core.errors import Arg, InputError, WeakDataWarning, warn
+from ..inputs.outcomes import is_plain, read_outcome
+from ..inputs.rounding import Rounding
 from fdacens.metrics.averages import (
-    Outcomes,
+    CensoredMeans,
     combine,
     plain_mean,
     standard_error,
@@ -49,7 +50,6 @@ from .logscore import default_cuts, log_losses, with_origin
 from .report import Evaluation
 from fdacens.metrics.times import (
     SLACK,
-    Rounding,
     check_followed,
     default_horizon,
     default_times,
@@ -69,7 +69,7 @@ def fold_error(
 # %% ../../nbs/metrics/evaluation.ipynb #a7f7f714
 @dataclass(frozen=True)
 class _Test:
-    outcomes: Outcomes
+    outcomes: CensoredMeans
     rounding: Rounding
     horizon: float
     interval_level: float
@@ -95,28 +95,28 @@ def _brier(test: _Test, survival: Floats, t: float) -> Score:
 
 # %% ../../nbs/metrics/evaluation.ipynb #c7078c2d
 def _log_score(test: _Test, held: HeldOut) -> Score:
-    time, event = test.outcomes.time, test.outcomes.event
-    known_until = np.where(event, time, test.rounding.after(time))
-    losses = np.empty(len(time))
+    outcome = test.outcomes.outcome
+    until = np.where(
+        outcome.event, outcome.time, test.rounding.after(outcome.time)
+    )
+    known = replace(outcome, time=until)
+    losses = np.empty(len(outcome))
     for laws, rows in zip(held.laws, held.rows, strict=True):
-        cuts = default_cuts(np.delete(time, rows), np.delete(event, rows))
-        cost = partial(log_losses, with_origin(cuts, time))
-        seen = known_until[rows], event[rows]
-        losses[rows] = map_blocks(cost, laws.sf(cuts), *seen)
+        cuts = default_cuts(outcome[np.delete(np.arange(len(until)), rows)])
+        cost = partial(log_losses, with_origin(cuts, outcome.time))
+        losses[rows] = map_blocks(cost, laws.sf(cuts), known[rows])
     return plain_mean(losses)
 
 # %% ../../nbs/metrics/evaluation.ipynb #2081d67b
 def _concordances(test: _Test, laws: HeldOut) -> dict[str, Score]:
-    time, event = test.outcomes.time, test.outcomes.event
-    risk, ones = -laws.restricted_mean(), np.ones(len(time))
-    uno = uno_weights(time, (time, event)) * (time < test.horizon)
+    outcome = test.outcomes.outcome
+    risk, ones = -laws.restricted_mean(), np.ones(len(outcome))
+    uno = uno_weights(outcome.time, outcome) * (outcome.time < test.horizon)
     scores = {}
     for name, first in {"harrell": ones, "uno": uno}.items():
-        sums = np.empty((2, len(time)))
+        sums = np.empty((2, len(outcome)))
         for rows in laws.rows:
-            sums[:, rows] = pair_sums(
-                time[rows], event[rows], risk[rows], first[rows], ones[rows]
-            )
+            sums[:, rows] = pair_sums(outcome[rows], risk[rows], first[rows])
         scores[name] = concordance_from(sums)
     return scores
 
@@ -166,22 +166,23 @@ def _brier_rows(
 def _table(test: _Test, scores: list[dict[str, Score]]) -> pd.DataFrame:
     rows = {row: test.compare([s[row] for s in scores]) for row in scores[0]}
     if np.isnan([rows["harrell"]["model"], rows["uno"]["model"]]).any():
-        warnings.warn(
-            "No fold holds a comparable pair, so a concordance is NaN; it "
-            "needs larger folds, or more distinct times.",
-            stacklevel=3,
+        warn(
+            WeakDataWarning,
+            "No fold holds a comparable pair, so a concordance is NaN; "
+            "it needs larger folds, or more distinct times.",
         )
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("score")
 
 
-def _scoring_times(times: Any, outcomes: Outcomes) -> Floats:
+def _scoring_times(times: Any, outcomes: CensoredMeans) -> Floats:
     if times is None:
-        return default_times(outcomes.time, outcomes.event)
+        return default_times(outcomes.outcome)
     chosen = np.unique(read_times(times))
     if len(chosen) > MAX_TIMES:
-        raise ValueError(
-            f"times holds {len(chosen):,} values, and the limit is "
-            f"{MAX_TIMES:,}; a few dozen give the same integral."
+        raise InputError(
+            Arg("times"),
+            f" holds {len(chosen):,} values, and the limit is {MAX_TIMES:,}; "
+            "a few dozen give the same integral.",
         )
     check_followed(chosen, outcomes.censoring, "times")
     return chosen
@@ -248,20 +249,23 @@ def evaluate(
     >>> report.predictions.ppf([0.25, 0.75]).shape
     (100, 2)
     """
-    time, event = read_target(y, allow_negative=True)
+    outcome = read_outcome(y, allow_negative=True)
     check_aligned(X, y)
-    outcomes, level = Outcomes(time, event), as_confidence(confidence_level)
+    outcomes, level = (
+        CensoredMeans(outcome),
+        as_confidence(confidence_level),
+    )
     interval_level = as_level(interval_level, "interval_level")
     times = _scoring_times(times, outcomes)
     splits, units = make_folds(
-        X, time, event, cv=cv, groups=groups, random_state=random_state
+        X, outcome, cv=cv, groups=groups, random_state=random_state
     )
     check_aligned(X, groups=groups)
-    rounding, horizon = Rounding.of(time, event), default_horizon(time, event)
+    rounding, horizon = Rounding.of(outcome), default_horizon(outcome)
     test = _Test(
         outcomes, rounding, horizon, interval_level, units, len(splits)
     )
-    y = time if is_plain(y) else np.array(y).ravel()
+    y = outcome.time if is_plain(y) else np.array(y).ravel()
     rounds = hold_out(model, X, y, splits, n_jobs)
     held = [laws for by_name in rounds for laws in by_name.values()]
 

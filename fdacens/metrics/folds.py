@@ -20,9 +20,10 @@ from scipy.sparse.csgraph import connected_components
 
 from ..core.blocks import map_blocks, sum_blocks
 from ..core.checks import Bools, Floats, Ints, as_count
+from ..core.errors import Arg, Cell, InputError
+from ..core.outcome import Outcome, merge_near_ties
 from ..core.subsample import NOISE, fingerprint
 from ..inputs.irregular import read_irregular
-from ..inputs.outcomes import merge_near_ties
 from ..inputs.tables import REAL, unwrap
 
 # %% ../../nbs/metrics/folds.ipynb #5b3e0e0b
@@ -92,14 +93,18 @@ def read_groups(groups: Any, n: int) -> Ints:
         return np.arange(n)
     labels = np.asarray(groups)
     if labels.shape != (n,):
-        raise ValueError(
-            f"groups has shape {labels.shape}; pass one label for each of the "
-            f"{n} rows, such as `frame['id']`."
+        raise InputError(
+            Arg("groups"),
+            f" has shape {labels.shape}; pass one label for each of the {n} "
+            "rows, such as `frame['id']`.",
         )
     codes = pd.factorize(labels, sort=True)[0]
     if codes.min() < 0:
-        raise ValueError(
-            f"groups is missing in row {codes.argmin()}; label every row."
+        raise InputError(
+            Arg("groups"),
+            " is missing in ",
+            Cell(codes.argmin()),
+            "; label every row.",
         )
     return codes
 
@@ -132,9 +137,10 @@ def _deal(units: Ints, event: Bools, order: Ints, n_folds: int) -> Ints:
 # %% ../../nbs/metrics/folds.ipynb #c16d2832
 def _read_splits(splits: Any, n: int) -> list[tuple[Ints, Ints]]:
     if isinstance(splits, str) or not isinstance(splits, Iterable):
-        raise ValueError(
-            f"cv is {splits!r}; pass a number of folds, a scikit-learn "
-            "splitter, or (train, test) pairs of row numbers."
+        raise InputError(
+            Arg("cv"),
+            f" is {splits!r}; pass a number of folds, a scikit-learn "
+            "splitter, or (train, test) pairs of row numbers.",
         )
     rows, tested = np.arange(n), np.zeros(n, int)
     pairs = [(rows[train], rows[test]) for train, test in splits]
@@ -142,9 +148,12 @@ def _read_splits(splits: Any, n: int) -> list[tuple[Ints, Ints]]:
         np.add.at(tested, test, 1)
         tested[np.intersect1d(train, test)] = 2
     if (tested != 1).any():
-        raise ValueError(
-            f"cv does not hold out row {np.argmax(tested != 1)} exactly once; "
-            "pass splits whose test sets partition the rows, as KFold does."
+        raise InputError(
+            Arg("cv"),
+            " does not hold out ",
+            Cell(np.argmax(tested != 1)),
+            " exactly once; pass splits whose test sets partition the rows, "
+            "as KFold does.",
         )
     return pairs
 
@@ -158,9 +167,10 @@ class Folds(NamedTuple):
 
 def _dealt_splits(units: Ints, event: Bools, order: Ints, cv: Any) -> Any:
     if as_count(cv, "cv", 2) > units.max() + 1:
-        raise ValueError(
-            f"cv is {cv}, but the rows form only {units.max() + 1} separate "
-            "subjects or groups; pass fewer folds."
+        raise InputError(
+            Arg("cv"),
+            f" is {cv}, but the rows form only {units.max() + 1} separate "
+            "subjects or groups; pass fewer folds.",
         )
     fold = _deal(units, event, order, cv)[order]
     return [(order[fold != k], order[fold == k]) for k in range(cv)]
@@ -168,21 +178,22 @@ def _dealt_splits(units: Ints, event: Bools, order: Ints, cv: Any) -> Any:
 # %% ../../nbs/metrics/folds.ipynb #f7c72df5
 def make_folds(
     X: Any,
-    time: Floats,
-    event: Bools,
+    outcome: Outcome,
     *,
     cv: Any = 5,
     groups: Any = None,
     random_state: int = 0,
 ) -> Folds:
     """Split the rows, with the same share of the events in each fold."""
-    n, content = len(time), content_ranks(X)
+    n, content = len(outcome), content_ranks(X)
     labels = read_groups(groups, n)
-    units = _join(_copies(content, time), labels)
+    units = _join(_copies(content, outcome.time), labels)
     if hasattr(cv, "get_n_splits"):
-        cv = cv.split(np.zeros((n, 1)), event, groups)
+        cv = cv.split(np.zeros((n, 1)), outcome.event, groups)
     if not isinstance(cv, numbers.Real):
         return Folds(_read_splits(cv, n), units)
     rng = np.random.default_rng(as_count(random_state, "random_state", 0))
-    order = rng.permutation(np.lexsort((labels, content, time, event)))
-    return Folds(_dealt_splits(units, event, order, cv), units)
+    order = rng.permutation(
+        np.lexsort((labels, content, outcome.time, outcome.event))
+    )
+    return Folds(_dealt_splits(units, outcome.event, order, cv), units)

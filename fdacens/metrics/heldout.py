@@ -6,8 +6,6 @@
 __all__ = ['NAMES', 'ROUNDS', 'HeldOut', 'hold_out']
 
 # %% ../../nbs/metrics/heldout.ipynb #b7caea13
-import re
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -22,13 +20,14 @@ from sklearn.utils import _safe_indexing
 from ..core.blocks import in_parallel
 from ..core.censoring import Steps, kaplan_meier
 from ..core.checks import Floats, Ints, as_level
+from ..core.errors import Arg, FdacensWarning, InputError, diverted, warn
 from fdacens.distributions.estimator import (
     innermost,
     predict_distribution,
     warn_far,
 )
 from ..distributions.laws import Distributions
-from .times import read_outcomes
+from .times import read_scored
 from ..survival.estimators import ConditionalDensity, FunctionalSurvival
 
 # %% ../../nbs/metrics/heldout.ipynb #4f0a8bc0
@@ -75,7 +74,7 @@ class HeldOut:
         if np.ndim(argument) < 2:
             return argument
         if len(argument) != len(self):
-            raise ValueError(
+            raise InputError(
                 f"The argument has {len(argument)} rows; pass a number, a "
                 f"list, or one row for each of the {len(self)} subjects."
             )
@@ -160,19 +159,21 @@ def _cox_like(model: Any, time: Floats) -> Any:
 
 def _fit_three(
     model: Any, X: Any, y: Any, train: Ints, tests: list[Ints]
-) -> list[Any]:
-    """Return the laws of the model and both baselines, for each test set."""
-    X_train = _safe_indexing(X, train)
-    fitted = clone(model).fit(X_train, y[train])
-    inner, X_train = innermost(fitted, X_train)
-    time, event = read_outcomes(y[train])
-    cox = _cox_like(inner, time).fit(X_train, y[train])
-    marginal, laws = kaplan_meier(time, event), []
-    for test in tests:
-        X_test = innermost(fitted, _safe_indexing(X, test))[1]
-        own, other = (predict_distribution(m, X_test) for m in (inner, cox))
-        laws.append((own, _Marginal(marginal, len(test)), other))
-    return laws
+) -> tuple[list[Any], list[FdacensWarning]]:
+    """Return each test set's laws by the three models, and the warnings."""
+    X_train, outcome = _safe_indexing(X, train), read_scored(y[train])
+    caught: list[FdacensWarning] = []
+    with diverted(lambda warning: caught.append(warning.about("", train))):
+        fitted = clone(model).fit(X_train, y[train])
+    with diverted(lambda warning: None):
+        inner, X_train = innermost(fitted, X_train)
+        cox = _cox_like(inner, outcome.time).fit(X_train, y[train])
+        marginal, laws = kaplan_meier(outcome), []
+        for test in tests:
+            rows = innermost(fitted, _safe_indexing(X, test))[1]
+            own, other = (predict_distribution(m, rows) for m in (inner, cox))
+            laws.append((own, _Marginal(marginal, len(test)), other))
+    return laws, caught
 
 # %% ../../nbs/metrics/heldout.ipynb #e4724704
 def _check_model(model: Any) -> None:
@@ -182,9 +183,10 @@ def _check_model(model: Any) -> None:
     left_open = inner is not model and inner in (None, "passthrough")
     gives_laws = hasattr(inner, "predict_distribution")
     if isinstance(inner, type) or not (gives_laws or left_open):
-        raise ValueError(
-            f"model is or ends in {inner!r}, which predicts no distributions; "
-            "pass an estimator such as FunctionalSurvival()."
+        raise InputError(
+            Arg("model"),
+            f" is or ends in {inner!r}, which predicts no distributions; "
+            "pass an estimator such as FunctionalSurvival().",
         )
 
 # %% ../../nbs/metrics/heldout.ipynb #ce42def4
@@ -192,26 +194,19 @@ def _fit_fold(
     model: Any, X: Any, y: Any, split: tuple[Ints, list[Ints]]
 ) -> Any:
     """Return the laws and the warnings, or else the error."""
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", UserWarning)
-        warnings.filterwarnings("ignore", ".* far from the training rows")
-        try:
-            laws = _fit_three(model, X, y, *split)
-        except ValueError as error:
-            return error
-    return laws, [str(warning.message) for warning in caught]
+    try:
+        return _fit_three(model, X, y, *split)
+    except ValueError as error:
+        return error
 
 
-def _warn_once(by_fold: tuple[list[str], ...]) -> None:
-    row_in_fold = re.compile(r" \(first:? row \d+\)")
-    messages = [row_in_fold.sub("", m) for fold in by_fold for m in fold]
-    kinds = {re.sub(r"[\d,.]+|s\b", "", m): m for m in reversed(messages)}
-    if kinds:
-        warnings.warn(
-            f"{sum(map(bool, by_fold))} of the {len(by_fold)} folds warned. "
-            f"The first of each kind: {' '.join(reversed(kinds.values()))}",
-            stacklevel=4,
-        )
+def _warn_once(by_fold: tuple[list[FdacensWarning], ...]) -> None:
+    """Repeat the warnings of each kind from the fold that has the most."""
+    for kind in dict.fromkeys(type(w) for fold in by_fold for w in fold):
+        own = [[w for w in fold if type(w) is kind] for fold in by_fold]
+        where = f"In {sum(map(bool, own))} of the {len(own)} folds: "
+        for warning in max(own, key=len):
+            warn(kind, where, *warning.args)
 
 # %% ../../nbs/metrics/heldout.ipynb #c79938da
 NAMES, ROUNDS = ("model", "kaplan_meier", "cox"), 2
@@ -237,7 +232,7 @@ def hold_out(
             predict_distribution(
                 clone(model).fit(X, y), _safe_indexing(X, [0])
             )
-            raise ValueError(
+            raise InputError(
                 f"The model fits all rows, but fold {k} fails; more folds "
                 f"leave more rows to train on. In that fold: {result}"
             ) from result
@@ -250,5 +245,5 @@ def hold_out(
         }
         for r in range(ROUNDS)
     ]
-    warn_far(rounds[0]["model"].far, stacklevel=4)
+    warn_far(rounds[0]["model"].far)
     return rounds

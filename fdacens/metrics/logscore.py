@@ -12,12 +12,14 @@ from typing import Any
 import numpy as np
 
 from ..core.blocks import map_blocks
-from ..core.checks import Bools, Floats
+from ..core.checks import Floats
+from ..core.errors import Arg, Cell, InputError
+from ..core.outcome import Outcome
+from ..inputs.rounding import Rounding
 from fdacens.metrics.times import (
     SLACK,
-    Rounding,
     event_quantiles,
-    read_outcomes,
+    read_scored,
     read_survival,
     read_times,
 )
@@ -26,27 +28,27 @@ from fdacens.metrics.times import (
 FLOOR = 1e-6
 
 
-def log_losses(
-    edges: Floats, survival: Floats, time: Floats, event: Bools
-) -> Floats:
+def log_losses(edges: Floats, survival: Floats, outcome: Outcome) -> Floats:
     """Return each subject's cost; `edges` is the origin, then the cuts."""
-    rows, k = np.arange(len(time)), np.searchsorted(edges[1:], time)
+    rows, k = np.arange(len(outcome)), np.searchsorted(edges[1:], outcome.time)
     padded = np.pad(survival, ((0, 0), (1, 1)), constant_values=(1, 0))
     start, end = padded[rows, k], padded[rows, k + 1]
     width = np.diff(edges, append=np.inf)[k]
-    share = (time - edges[k]) / np.where(width > 0, width, np.inf)
-    chance = np.where(event, start - end, start - share * (start - end))
+    share = (outcome.time - edges[k]) / np.where(width > 0, width, np.inf)
+    chance = np.where(
+        outcome.event, start - end, start - share * (start - end)
+    )
     return np.asarray(-np.log(np.maximum(chance, FLOOR, dtype=float)))
 
 # %% ../../nbs/metrics/logscore.ipynb #39af9693
 EVENTS_EACH, MAX_INTERVALS = 10, 20
 
 
-def default_cuts(time: Floats, event: Bools) -> Floats:
+def default_cuts(outcome: Outcome) -> Floats:
     """Return cuts that share out the events and split no rounded value."""
-    count = np.clip(event.sum() // EVENTS_EACH, 2, MAX_INTERVALS)
-    cuts = event_quantiles(time, event, np.arange(1, count) / count)
-    return np.unique(Rounding.of(time, event).after(cuts))
+    count = np.clip(outcome.event.sum() // EVENTS_EACH, 2, MAX_INTERVALS)
+    cuts = event_quantiles(outcome, np.arange(1, count) / count)
+    return np.unique(Rounding.of(outcome).after(cuts))
 
 
 def with_origin(cuts: Floats, time: Floats) -> Floats:
@@ -79,18 +81,21 @@ def log_score(y: Any, survival: Any, times: Any) -> float:
     >>> round(metrics.log_score([1, 3], [[0.5], [0.5]], [2]), 3)  # log 2
     0.693
     """
-    (time, event), cuts = read_outcomes(y), read_times(times)
+    outcome, cuts = read_scored(y), read_times(times)
     if (stuck := np.diff(cuts) <= 0).any():
-        raise ValueError(
-            f"times does not rise at position {stuck.argmax() + 1}; pass "
-            "distinct times in ascending order."
+        raise InputError(
+            Arg("times"),
+            f" does not rise at position {stuck.argmax() + 1}; pass distinct "
+            "times in ascending order.",
         )
     table = read_survival(survival, y, len(cuts))
     rises = map_blocks(lambda block: (np.diff(block) > SLACK).any(1), table)
     if rises.any():
-        raise ValueError(
-            f"survival rises with time in row {rises.argmax()}; pass the "
-            "survival function, not the distribution function."
+        raise InputError(
+            Arg("survival"),
+            " rises with time in ",
+            Cell(rises.argmax()),
+            "; pass the survival function, not the distribution function.",
         )
-    losses = partial(log_losses, with_origin(cuts, time))
-    return float(map_blocks(losses, table, time, event).mean())
+    losses = partial(log_losses, with_origin(cuts, outcome.time))
+    return float(map_blocks(losses, table, outcome).mean())

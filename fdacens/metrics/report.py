@@ -26,9 +26,10 @@ from fdacens.core.style import (
     shade,
 )
 from ..inputs.outcomes import is_plain
+from ..inputs.rounding import Rounding
 from .calibration import Calibration, calibration_curve
 from .heldout import NAMES, HeldOut
-from .times import Rounding, read_outcomes, read_times
+from .times import read_scored, read_times
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -135,7 +136,7 @@ class Evaluation:
 
     def __repr__(self) -> str:
         """Show the scores, and what they refer to."""
-        event, far = read_outcomes(self._y)[1], self.predictions.far.sum()
+        event, far = read_scored(self._y).event, self.predictions.far.sum()
         until = f" to {self.horizon:.5g}" if self.horizon < np.inf else ""
         events, baseline = f" with {event.sum():,} events", "Kaplan-Meier"
         if is_plain(self._y):
@@ -182,7 +183,7 @@ class Evaluation:
         check_choice(of, "of", NAMES)
         laws = self.baselines.get(of, self.predictions)
         time = self.calibration_time if time is None else time
-        rounding = Rounding.of(*read_outcomes(self._y))
+        rounding = Rounding.of(read_scored(self._y))
         survival = laws.sf(rounding.after(read_times(time, "time")))
         return calibration_curve(
             self._y,

@@ -15,6 +15,7 @@ from scipy.fft import irfft, rfft
 from scipy.special import ndtr, stdtrit
 
 from ..core.checks import Bools, Floats
+from ..core.errors import Arg, InputError
 from ..core.estimate import CurveEstimate, critical_value
 from .fit.backfitting import PeriodicFit
 from .fit.design import SLACK, SMALL_GAP
@@ -189,9 +190,10 @@ def limits(
     if lattice is None:
         width = width or default_window(fit)
         if not 4 / n_cells <= width <= 1:
-            raise ValueError(
-                f"window is {width:.3g} periods; pass between "
-                f"{4 / n_cells:.2g} of a period and a whole one."
+            raise InputError(
+                Arg("window"),
+                f" is {width:.3g} periods; pass between {4 / n_cells:.2g} of "
+                "a period and a whole one.",
             )
         window = raised_cosine(width, n_cells)
         centres, errors, dof = window_average(fit, window)

@@ -5,6 +5,8 @@
 # %% ../../nbs/periodic/clock.ipynb #f85eef63
 from __future__ import annotations
 
+from ..core.errors import Arg, InputError, InputWarning, warn
+
 # %% auto #0
 __all__ = ['DAY', 'YEAR', 'COARSEST', 'gathered', 'is_table', 'time_column', 'Clock', 'check_resolution']
 
@@ -12,7 +14,6 @@ __all__ = ['DAY', 'YEAR', 'COARSEST', 'gathered', 'is_table', 'time_column', 'Cl
 import datetime
 import numbers
 import re
-import warnings
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -54,7 +55,7 @@ def time_column(X: Any, key: Any, n_jobs: int | None = None) -> pd.Series[Any]:
     table = unwrap(X)[0]
     chosen = select(Header(table.shape[1], column_names(table)), key, "time")
     if len(chosen) != 1:
-        raise ValueError(f"time is {key!r}; name a single column.")
+        raise InputError(Arg("time"), f" is {key!r}; name a single column.")
     if not isinstance(table, pd.DataFrame):
         lone = table[:, int(chosen[0])]
         return pd.Series(
@@ -80,7 +81,7 @@ def _typed(times: pd.Series[Any]) -> pd.Series[Any]:
     if kind in ("timedelta", "timedelta64"):
         return pd.to_timedelta(times)
     if kind == "string" and pd.to_numeric(times, errors="coerce").isna().all():
-        raise ValueError(
+        raise InputError(
             f"The times in X are text, such as {times.iloc[0]!r}; convert "
             "them with `pandas.to_datetime`, or name another column in `time`."
         )
@@ -107,9 +108,10 @@ def _days(duration: Any, name: str) -> float:
                 return float(pd.Timedelta(duration) / DAY)
         except ValueError:
             pass
-    raise ValueError(
-        f"{name} is {duration!r}, but the times are dates or durations; pass "
-        "a duration such as '7D', '24h', '1y' or a timedelta."
+    raise InputError(
+        Arg(name),
+        f" is {duration!r}, but the times are dates or durations; pass a "
+        "duration such as '7D', '24h', '1y' or a timedelta.",
     )
 
 # %% ../../nbs/periodic/clock.ipynb #88846551
@@ -134,15 +136,17 @@ class Clock:
         """Return the time elapsed since the start."""
         times = _typed(times)
         if _kind(times) != self.kind:
-            raise ValueError(
-                f"{name} holds {_kind(times)}, but the model was fitted to "
-                f"{self.kind}; pass the same kind of time."
+            raise InputError(
+                Arg(name),
+                f" holds {_kind(times)}, but the model was fitted to "
+                f"{self.kind}; pass the same kind of time.",
             )
         if bool(getattr(times.dtype, "tz", None)) != bool(self.zone):
             has, had = ("lacks", "had") if self.zone else ("has", "lacked")
-            raise ValueError(
-                f"{name} {has} a time zone, but the fitted dates {had} one; "
-                "give a zone, or offsets from UTC, in both or in neither."
+            raise InputError(
+                Arg(name),
+                f" {has} a time zone, but the fitted dates {had} one; give a "
+                "zone, or offsets from UTC, in both or in neither.",
             )
         if self.zone:
             times = times.dt.tz_convert(self.zone).dt.tz_localize(None)
@@ -162,13 +166,14 @@ class Clock:
         ):
             length = float(duration)
         else:
-            raise ValueError(
-                f"{name} is {duration!r}, but the times are numbers; pass a "
-                "number in the same unit."
+            raise InputError(
+                Arg(name),
+                f" is {duration!r}, but the times are numbers; pass a number "
+                "in the same unit.",
             )
         if not 0 < length < np.inf:
-            raise ValueError(
-                f"{name} is {duration!r}; pass a positive length."
+            raise InputError(
+                Arg(name), f" is {duration!r}; pass a positive length."
             )
         return length
 
@@ -184,7 +189,7 @@ class Clock:
             low, high = (self.length(end, name) for end in pair)
             if low < high:
                 return low, high
-        raise ValueError(f"{name} is {pair!r}; pass (shortest, longest).")
+        raise InputError(Arg(name), f" is {pair!r}; pass (shortest, longest).")
 
     def moment(self, time: Any, name: str) -> tuple[Any, float]:
         """Return a time and its reading; None stands for the start."""
@@ -215,9 +220,10 @@ def check_resolution(times: pd.Series[Any], period: float) -> None:
     if times.dtype.kind == "f":
         step = float(np.spacing(np.abs(times.to_numpy()[[0, -1]]).max()))
         if step > COARSEST * period:
-            warnings.warn(
-                f"The {len(times)} times are stored as {times.dtype} in steps "
-                f"of {step:.3g}, too coarse for a period of {period:.3g}. "
-                "Read them in float64, or subtract the first before storing.",
-                stacklevel=3,
+            warn(
+                InputWarning,
+                f"The {len(times)} times are stored as {times.dtype} in "
+                f"steps of {step:.3g}, too coarse for a period of "
+                f"{period:.3g}. Read them in float64, or subtract the "
+                "first before storing.",
             )

@@ -5,11 +5,18 @@
 # %% ../../nbs/periodic/estimator.ipynb #6d1483da
 from __future__ import annotations
 
+from fdacens.core.errors import (
+    Arg,
+    InputError,
+    InputWarning,
+    WeakDataWarning,
+    warn,
+)
+
 # %% auto #0
 __all__ = ['PeriodicRegressor']
 
 # %% ../../nbs/periodic/estimator.ipynb #b4538d52
-import warnings
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -19,12 +26,7 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..core.blocks import map_blocks, one_blas_thread
-from fdacens.core.checks import (
-    Floats,
-    as_confidence,
-    as_vector,
-    is_auto,
-)
+from ..core.checks import Floats, as_confidence, as_vector, is_auto
 from ..core.cluster import count_chunks
 from ..core.results import Summary, TestResult
 from ..inputs.estimator import TableEstimator
@@ -176,17 +178,19 @@ class PeriodicRegressor(RegressorMixin, TableEstimator):
         predict once the samples span a period.
         """
         if self.robust is True:
-            raise ValueError("partial_fit cannot clip; set robust='auto'.")
+            raise InputError("partial_fit cannot clip; set robust='auto'.")
         first = getattr(self, "_stream", None) is None
         if first and self.__sklearn_is_fitted__():
             message = "partial_fit does not continue `fit`; it starts afresh."
-            warnings.warn(message, stacklevel=2)
+            warn(InputWarning, message)
         column, (times, values, weights) = self._read(
             X, y, sample_weight, first
         )
         period = self._given()
         if not first and period != self._period:
-            raise ValueError("period has changed; clone the model to restart.")
+            raise InputError(
+                Arg("period"), " has changed; clone the model to restart."
+            )
         check_resolution(column, period)
         self._stream = (self._stream or Stream()).add(
             times / period, values, weights
@@ -291,14 +295,14 @@ class PeriodicRegressor(RegressorMixin, TableEstimator):
         """Draw the whitened periodogram, and mark the period found."""
         check_is_fitted(self)
         if self._search is None:
-            raise ValueError("There was no search; fit with period=None.")
+            raise InputError("There was no search; fit with period=None.")
         return report.plot_search(self._search, self._unit, ax)
 
     def _read(
         self, X: Any, y: Any, sample_weight: Any, reset: bool
     ) -> tuple[pd.Series[Any], tuple[Floats, Floats, Floats]]:
         if y is None:
-            raise ValueError(
+            raise InputError(
                 "PeriodicRegressor requires y to be passed, but the target y "
                 "is None."
             )
@@ -326,7 +330,9 @@ class PeriodicRegressor(RegressorMixin, TableEstimator):
 
     def _given(self) -> float:
         if self.period_range is not None:
-            raise ValueError("Pass period or period_range, not both.")
+            raise InputError(
+                "Pass period or ", Arg("period_range"), ", not both."
+            )
         return self._clock.length(self.period, "period")
 
     def _find(self, times: Floats, values: Floats, roots: Floats) -> Search:
@@ -341,7 +347,7 @@ class PeriodicRegressor(RegressorMixin, TableEstimator):
             n_jobs=self.n_jobs,
         )
         if doubt := report.doubt(search, self._unit):
-            warnings.warn(doubt, stacklevel=3)
+            warn(WeakDataWarning, *doubt)
         return search
 
     def _solve(self, samples: Samples, robust: Robust) -> None:

@@ -5,6 +5,8 @@
 # %% ../../nbs/periodic/pinsker.ipynb #2125f989
 from __future__ import annotations
 
+from ..core.errors import Arg, InputError
+
 # %% auto #0
 __all__ = ['fourier_coefficients', 'variance_proxy', 'weight_grid', 'penalty_factor', 'costs', 'PinskerEstimate',
            'pinsker_estimate']
@@ -37,7 +39,7 @@ def variance_proxy(coefficients: Floats, n: int) -> Floats:
     """Estimate sigma from the coefficients, on the last axis, past sqrt(n)."""
     first, count = int(np.sqrt(n)), coefficients.shape[-1]
     if count <= first:
-        raise ValueError(
+        raise InputError(
             f"With {n} periods the variance needs over {first} increments "
             f"a period, and there are {count}; pass `variance`, or use "
             "PeriodicRegressor."
@@ -167,16 +169,17 @@ def pinsker_estimate(
         as_count(n_periods, "n_periods", 2),
     )
     if len(steps) % n or not len(steps):
-        raise ValueError(
-            f"increments has {len(steps)} values, which do not fill {n} equal "
-            "periods; drop the last part, or use PeriodicRegressor."
+        raise InputError(
+            Arg("increments"),
+            f" has {len(steps)} values, which do not fill {n} equal periods; "
+            "drop the last part, or use PeriodicRegressor.",
         )
     theta = fourier_coefficients(steps, n)
     if variance is None:
         variance = float(variance_proxy(theta, n))
     elif not isinstance(variance, Real) or not 0 <= float(variance) < np.inf:
-        raise ValueError(
-            f"variance is {variance!r}; pass a number, at least 0."
+        raise InputError(
+            Arg("variance"), f" is {variance!r}; pass a number, at least 0."
         )
     grid, candidates = weight_grid(n)
     cost = costs(theta, variance, n, candidates)

@@ -5,6 +5,8 @@
 # %% ../../nbs/periodic/report.ipynb #09bf59d5
 from __future__ import annotations
 
+from ..core.errors import Arg
+
 # %% auto #0
 __all__ = ['SHOWN_HARMONICS', 'SIGNIFICANT', 'SHOWN_ROWS', 'SHOWN_BINS', 'describe_fit', 'harmonic_table', 'listed', 'doubt',
            'plot_samples', 'plot_search']
@@ -62,28 +64,34 @@ def listed(periods: tuple[float, ...]) -> str:
     return ", ".join(f"{period:.6g}" for period in periods) or "none"
 
 
-def doubt(search: Search, unit: str) -> str | None:
+def doubt(search: Search, unit: str) -> tuple[object, ...]:
     """Say why the period found should not be trusted, if there is a reason."""
     found = f"The period found is {search.period:.6g}{unit}, but"
+    bounds = Arg("period_range")
     if search.test.pvalue > SIGNIFICANT:
         return (
             f"No significant period between {search.bounds[0]:.4g} and "
             f"{search.bounds[1]:.4g}{unit} (p = {search.test.pvalue:.2g}), so "
-            "period_ may be noise. Pass the period, or another period_range."
+            "the period found may be noise. Pass the period, or another ",
+            bounds,
+            ".",
         )
     if search.at_limit:
         return (
             f"{found} that is the end of the range, and the best period may "
-            "lie beyond it. Pass the period, or a wider period_range."
+            "lie beyond it. Pass the period, or a wider ",
+            bounds,
+            ".",
         )
     if search.rivals:
         return (
             f"{found} rival periods fit nearly as well or better: "
             f"{listed(search.rivals)}. The p-value and the standard error do "
-            "not choose among them. Pass the period, or a period_range "
-            "around the one that you expect."
+            "not choose among them. Pass the period, or a ",
+            bounds,
+            " around the one that you expect.",
         )
-    return None
+    return ()
 
 # %% ../../nbs/periodic/report.ipynb #a996e438
 SHOWN_ROWS = 3000

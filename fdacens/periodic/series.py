@@ -7,7 +7,6 @@ __all__ = ['MIN_ROWS', 'MAX_PERIODS', 'read_series', 'in_order', 'check_rows', '
            'check_options']
 
 # %% ../../nbs/periodic/series.ipynb #2f05a02d
-import warnings
 from typing import Any
 
 import numpy as np
@@ -22,6 +21,7 @@ from fdacens.core.checks import (
     check_choice,
     read_weights,
 )
+from ..core.errors import Arg, Cell, InputError, InputWarning, warn
 from ..core.subsample import ranking
 from ..inputs.layout import LARGEST
 from .clock import gathered
@@ -35,11 +35,16 @@ def _read_values(y: Any) -> Floats:
     if values.ndim == 2 and values.shape[1] == 1:
         values = column_or_1d(values, warn=True)
     if values.ndim != 1:
-        raise ValueError(f"y has shape {values.shape}; pass one number a row.")
+        raise InputError(
+            Arg("y"), f" has shape {values.shape}; pass one number a row."
+        )
     if (huge := np.abs(values) > LARGEST).any():
         row = huge.argmax()
-        raise ValueError(
-            f"y is {values[row]:g} in row {row}; correct or drop that row."
+        raise InputError(
+            Arg("y"),
+            f" is {values[row]:g} in ",
+            Cell(row),
+            "; correct or drop that row.",
         )
     return values
 
@@ -54,10 +59,12 @@ def read_series(
     missing = np.isnan(values)
     n_missing = int(np.count_nonzero(missing))
     if n_missing:
-        warnings.warn(
-            f"y is missing (NaN) in {n_missing} rows, first in row "
-            f"{missing.argmax()}; they are treated as gaps.",
-            stacklevel=4,
+        warn(
+            InputWarning,
+            Arg("y"),
+            f" is missing (NaN) in {n_missing} rows, first in ",
+            Cell(missing.argmax()),
+            "; they are treated as gaps.",
         )
     if n_missing or not weights.all():
         used = ~missing & (weights > 0)
@@ -90,12 +97,13 @@ MAX_PERIODS = 1e12
 def check_rows(times: Floats) -> None:
     """Refuse too few samples, or samples that are all at one time."""
     if len(times) < MIN_ROWS:
-        raise ValueError(
-            f"X has {len(times)} sample(s) with a value and a weight, but at "
-            f"least {MIN_ROWS} are needed."
+        raise InputError(
+            Arg("X"),
+            f" has {len(times)} sample(s) with a value and a weight, but at "
+            f"least {MIN_ROWS} are needed.",
         )
     if times[0] == times[-1] and times.min() == times.max():
-        raise ValueError("All times in X are equal; pass several periods.")
+        raise InputError("All times in X are equal; pass several periods.")
 
 
 def covers(times: Floats, period: float) -> bool:
@@ -111,7 +119,7 @@ def check_coverage(times: Floats, period: float) -> None:
     """Refuse less than one period, or more than the phases can bear."""
     count = (times[-1] - times[0]) / period
     if count > MAX_PERIODS or not covers(times, period):
-        raise ValueError(
+        raise InputError(
             f"The times span {count:.4g} periods, but must span at least one "
             f"period and at most {MAX_PERIODS:g}; check the unit of period."
         )
@@ -120,10 +128,10 @@ def check_coverage(times: Floats, period: float) -> None:
 def check_phases(gaps: Floats, period: str) -> None:
     """Warn if the gaps between the phases show that there is only one."""
     if gaps.max() > 1 - SLACK:
-        warnings.warn(
-            f"With a period of {period} all samples fall at one phase, so no "
-            "cycle can be seen; check the period and its unit.",
-            stacklevel=3,
+        warn(
+            InputWarning,
+            f"With a period of {period} all samples fall at one phase, "
+            "so no cycle can be seen; check the period and its unit.",
         )
 
 # %% ../../nbs/periodic/series.ipynb #2202a789
@@ -134,12 +142,13 @@ def check_options(n_harmonics: Any, trend: Any, robust: Any) -> None:
     if n_harmonics == "auto":
         return
     if as_count(n_harmonics, "n_harmonics") > MAX_FIXED:
-        raise ValueError(
-            f"n_harmonics is {n_harmonics}, and the limit is {MAX_FIXED}; "
-            "leave it at 'auto', which can use more."
+        raise InputError(
+            Arg("n_harmonics"),
+            f" is {n_harmonics}, and the limit is {MAX_FIXED}; leave it at "
+            "'auto', which can use more.",
         )
     if robust is True:
-        raise ValueError(
+        raise InputError(
             "A fixed n_harmonics gives least squares, which does not clip; "
             "leave n_harmonics or robust at 'auto'."
         )

@@ -6,7 +6,6 @@
 __all__ = ['MIN_ROWS', 'FEW_EVENTS', 'MIN_BINS', 'NEAR_ZERO', 'AT_ZERO', 'FunctionalSurvival', 'ConditionalDensity']
 
 # %% ../../nbs/survival/estimators.ipynb #aede21f9
-import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any, Self
@@ -18,6 +17,15 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..core.blocks import map_blocks, one_blas_thread
 from ..core.checks import Bools, Floats, as_count, check_choice
+from fdacens.core.errors import (
+    Arg,
+    Cell,
+    InputError,
+    InputWarning,
+    WeakDataWarning,
+    warn,
+)
+from ..core.outcome import Outcome
 from ..core.results import Summary
 from fdacens.distributions.estimator import (
     DistributionEstimator,
@@ -26,7 +34,7 @@ from fdacens.distributions.estimator import (
 )
 from ..distributions.laws import Distributions
 from ..inputs.layout import Table
-from ..inputs.outcomes import read_target
+from ..inputs.outcomes import read_outcome
 from . import explain
 from .batches import BATCH
 from .training import MAX_BINS, Trained, train
@@ -40,8 +48,8 @@ def _read_options(method: str, n_bins: int | str) -> tuple[bool, int | None]:
     check_choice(method, "method", ("guided", "cox"))
     bins = None if n_bins == "auto" else as_count(n_bins, "n_bins", MIN_BINS)
     if bins and bins > MAX_BINS:
-        raise ValueError(
-            f"n_bins is {bins}; pass 'auto' or at most {MAX_BINS}."
+        raise InputError(
+            Arg("n_bins"), f" is {bins}; pass 'auto' or at most {MAX_BINS}."
         )
     return method == "guided", bins
 
@@ -49,11 +57,11 @@ def _read_options(method: str, n_bins: int | str) -> tuple[bool, int | None]:
 def _warn_if_weak(n_events: int, n_features: int, closed: bool) -> None:
     if not n_features:
         message = "All rows of X are equal; each gets the marginal law."
-        warnings.warn(message, stacklevel=4)
+        warn(WeakDataWarning, message)
     elif n_events < FEW_EVENTS:
         what = "values" if closed else "event(s)"
         message = f"y has only {n_events} {what}, so predictions are rough."
-        warnings.warn(message, stacklevel=4)
+        warn(WeakDataWarning, message)
 
 # %% ../../nbs/survival/estimators.ipynb #7e559a34
 def _survival(trained: Trained, closed: bool, block: Any) -> Floats:
@@ -97,21 +105,21 @@ class _Guided(DistributionEstimator):
             X, y, min_rows=MIN_ROWS, n_jobs=self.n_jobs, **columns
         )
 
-    def _train(
-        self, table: Table, time: Floats, event: Bools, lifetime: bool
-    ) -> Self:
+    def _train(self, table: Table, outcome: Outcome, lifetime: bool) -> Self:
         guided, n_bins = _read_options(self.method, self.n_bins)
         with one_blas_thread():
             self._trained = trained = train(
                 table,
-                time,
-                event,
+                outcome,
                 lifetime=lifetime,
                 guided=guided,
                 n_bins=n_bins,
                 n_jobs=self.n_jobs,
             )
-        self._counts, n_events = {"subjects": len(table)}, int(event.sum())
+        self._counts, n_events = (
+            {"subjects": len(table)},
+            int(outcome.event.sum()),
+        )
         if not self._closed:
             self._counts["events"] = n_events
         self.n_bins_, self.gain_ = trained.axis.n_bins, trained.mixture.gain
@@ -129,7 +137,7 @@ class _Guided(DistributionEstimator):
         with one_blas_thread():
             found = map_blocks(each, values, size=BATCH, n_jobs=self.n_jobs)
             far = map_blocks(is_far, values, size=BATCH, n_jobs=self.n_jobs)
-        warn_far(far, stacklevel=4)
+        warn_far(far)
         return found, far
 
     def _means(self, X: Any) -> Floats:
@@ -229,14 +237,15 @@ class FunctionalSurvival(_Guided, SurvivalEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         """Fit to n rows and `make_target`; plain numbers are all events."""
         table = self._table(X, y)
-        time, event = self._fit_target(y)
-        if event.all() and np.array_equal(self.unique_times_, [0, 1]):
-            warnings.warn(
-                "y holds only 0 and 1, which were read as times. If they "
+        outcome = self._fit_target(y)
+        if outcome.event.all() and np.array_equal(self.unique_times_, [0, 1]):
+            warn(
+                InputWarning,
+                Arg("y"),
+                " holds only 0 and 1, which were read as times. If they "
                 "mark events, pass `make_target(time=, event=)`.",
-                stacklevel=2,
             )
-        return self._train(table, time, event, lifetime=True)
+        return self._train(table, outcome, lifetime=True)
 
 # %% ../../nbs/survival/estimators.ipynb #d2b0ff00
 NEAR_ZERO, AT_ZERO = 0.25, 0.02
@@ -264,11 +273,15 @@ class ConditionalDensity(RegressorMixin, _Guided):
     def fit(self, X: Any, y: Any) -> Self:
         """Fit to n rows and n numbers."""
         table = self._table(X, y)
-        response, event = read_target(y, allow_negative=True)
-        if not event.all():
-            raise ValueError(
-                f"y[{event.argmin()}] is censored; use FunctionalSurvival."
+        outcome = read_outcome(y, allow_negative=True)
+        response = outcome.time
+        if not outcome.event.all():
+            raise InputError(
+                Arg("y"),
+                " is censored in ",
+                Cell(outcome.event.argmin()),
+                "; use FunctionalSurvival.",
             )
         from_zero = 0 <= response.min() < NEAR_ZERO * np.median(response)
         from_zero &= np.sum(response == 0) <= max(AT_ZERO * len(response), 1)
-        return self._train(table, response, event, lifetime=bool(from_zero))
+        return self._train(table, outcome, lifetime=bool(from_zero))

@@ -8,8 +8,9 @@ __all__ = ['INSTANT', 'bin_lifetimes', 'survival_at_edges']
 # %% ../../nbs/survival/exposure.ipynb #2b87f8c6
 import numpy as np
 
-from ..core.checks import Bools, Floats
+from ..core.checks import Floats
 from ..core.jit import jit
+from ..core.outcome import Outcome
 from ..distributions.axis import TimeAxis
 
 # %% ../../nbs/survival/exposure.ipynb #bd93f266
@@ -35,16 +36,18 @@ def _spread(
 
 
 def bin_lifetimes(
-    time: Floats, event: Bools, axis: TimeAxis, resolution: float = 0.0
+    outcome: Outcome, axis: TimeAxis, resolution: float = 0.0
 ) -> tuple[Floats, Floats]:
     """Return events and time at risk, each of shape (n_bins, n)."""
     half = resolution / 2
-    first = axis.to_bins(np.where(event, time - half, time + half))
+    first = axis.to_bins(
+        np.where(outcome.event, outcome.time - half, outcome.time + half)
+    )
     first = np.minimum(first, axis.n_bins - INSTANT)
-    last = axis.to_bins(time + half) if resolution else first
+    last = axis.to_bins(outcome.time + half) if resolution else first
     width = np.maximum(last - first, INSTANT)
-    events, exposure = np.empty((2, axis.n_bins, len(time)))
-    _spread(first, width, event.astype(float), events, exposure)
+    events, exposure = np.empty((2, axis.n_bins, len(outcome)))
+    _spread(first, width, outcome.event.astype(float), events, exposure)
     return events, exposure
 
 # %% ../../nbs/survival/exposure.ipynb #44977c3a

@@ -7,7 +7,6 @@ __all__ = ['SHARE', 'LEAST', 'MOST', 'MOST_NUMBERS', 'MOST_BINNED', 'FEWEST', 'R
            'MAX_BINS', 'sample_size', 'draw_sample', 'Trained', 'train']
 
 # %% ../../nbs/survival/training.ipynb #839aed93
-import warnings
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -17,9 +16,12 @@ from numpy.typing import NDArray
 
 from ..core.blocks import map_blocks, take_rows
 from ..core.checks import Bools, Floats, Ints
+from ..core.errors import Cell, OutlierWarning, warn
+from ..core.outcome import Outcome
 from ..core.subsample import content_shuffle
-from ..distributions.axis import TimeAxis, fit_axis, rounding_step
+from ..distributions.axis import TimeAxis, fit_axis
 from ..inputs.layout import Table
+from ..inputs.rounding import rounding_step
 from .batches import BATCH, Batch, Batches, batch_size
 from .exposure import bin_lifetimes, survival_at_edges
 from .features import Features, fit_features
@@ -66,11 +68,12 @@ def _usable(
     outside = map_blocks(fence.outside, table.values, n_jobs=n_jobs)
     if not outside.any() or not event[~outside].any():
         return np.ones(len(table), dtype=bool)
-    warnings.warn(
-        f"{outside.sum()} of {len(table)} rows of X (first: row "
-        f"{outside.argmax()}) lie many times farther from the rest than any "
-        "other row, and were left out of the fit. Check their units.",
-        stacklevel=5,
+    warn(
+        OutlierWarning,
+        f"{outside.sum()} of {len(table)} rows of X (first: ",
+        Cell(outside.argmax()),
+        ") lie many times farther from the rest than any other row, and "
+        "were left out of the fit. Check their units.",
     )
     return np.asarray(~outside)
 
@@ -98,11 +101,10 @@ def _read(
     axis: TimeAxis,
     resolution: float,
     block: NDArray[Any],
-    time: Floats,
-    event: Bools,
+    outcome: Outcome,
     weights: Floats,
 ) -> Batch:
-    events, exposure = bin_lifetimes(time, event, axis, resolution)
+    events, exposure = bin_lifetimes(outcome, axis, resolution)
     if (weights != 1).any():
         events, exposure = events * weights, exposure * weights
     return Batch(features(block), events, exposure)
@@ -120,8 +122,7 @@ def _too_sharp(mixture: Mixture, z: Floats) -> bool:
 # %% ../../nbs/survival/training.ipynb #4fc8860c
 def train(
     table: Table,
-    time: Floats,
-    event: Bools,
+    outcome: Outcome,
     *,
     lifetime: bool = True,
     guided: bool = True,
@@ -129,21 +130,26 @@ def train(
     n_jobs: int | None = None,
 ) -> Trained:
     """Fit the default to a checked table and target."""
-    order = content_shuffle(*table.fingerprints, time, event, n_jobs=n_jobs)
+    order = content_shuffle(
+        *table.fingerprints, outcome.time, outcome.event, n_jobs=n_jobs
+    )
     size = sample_size(*table.values.shape)
     usable = _usable(
-        table, take_rows(table.values, order[:size]), event, n_jobs
+        table, take_rows(table.values, order[:size]), outcome.event, n_jobs
     )
     order = order[usable[order]]
-    chosen, weights = draw_sample(order, event, min(size, len(order)))
+    chosen, weights = draw_sample(order, outcome.event, min(size, len(order)))
     raw = take_rows(table.values, chosen)
-    drawn = raw, time[chosen], event[chosen], weights
+    drawn = raw, outcome[chosen], weights
     features = fit_features(raw, table.layout)
 
-    sizes, step = sizes_for(len(order), n_bins), rounding_step(time, event)
+    sizes, step = (
+        sizes_for(len(order), n_bins),
+        rounding_step(outcome.time[outcome.event]),
+    )
     while True:
         axis = fit_axis(
-            time, event, sizes.bins, lifetime=lifetime, resolution=step
+            outcome, sizes.bins, lifetime=lifetime, resolution=step
         )
         read = partial(_read, features, axis, step)
         kept = min(len(raw), MOST_BINNED // sizes.bins // BATCH * BATCH)
@@ -156,9 +162,12 @@ def train(
         sizes = sizes_for(len(order), min(FINER * sizes.bins, MAX_BINS))
 
     if len(sample) < len(order):
-        whole = table.values, time, event, usable
+        whole = table.values, outcome, usable
         rows = Batches(whole, read, batch_size(len(table)), n_jobs)
-        growth = event[usable].sum() / event[chosen[: len(sample)]].sum()
+        growth = (
+            outcome.event[usable].sum()
+            / outcome.event[chosen[: len(sample)]].sum()
+        )
         mixture = extend_mixture(mixture, sample, rows, growth)
     support = Support(raw[:SUPPORT_ROWS], table.layout)
     return Trained(features, axis, mixture, support, np.flatnonzero(~usable))

@@ -5,6 +5,8 @@
 # %% ../../nbs/varying/estimator.ipynb #a04db811
 from __future__ import annotations
 
+from ..core.errors import Arg, InputError
+
 # %% auto #0
 __all__ = ['POINTS', 'FINE', 'NO_INDEX', 'MOST_CONSTANTS', 'CoefficientFit', 'VaryingEstimator']
 
@@ -93,8 +95,8 @@ def _find_term(design: SplineDesign, model: TableEstimator, key: Any) -> int:
         header = model.layout_.header
         key = header.name(select(header, key, "term")[0])
     if str(key) not in names:
-        raise ValueError(
-            f"term is {key!r}; choose among {abridge(names, 12)}."
+        raise InputError(
+            Arg("term"), f" is {key!r}; choose among {abridge(names, 12)}."
         )
     return names.index(str(key))
 
@@ -103,7 +105,9 @@ def _panels(ax: Any, count: int) -> NDArray[Any]:
     if ax is None:
         return np.array(new_panels(count, 3.1, 2.5))
     if np.size(ax) != count:
-        raise ValueError(f"ax holds {np.size(ax)} Axes; pass {count}.")
+        raise InputError(
+            Arg("ax"), f" holds {np.size(ax)} Axes; pass {count}."
+        )
     return np.ravel(ax)
 
 
@@ -175,7 +179,9 @@ class VaryingEstimator(RegressorMixin, TableEstimator):
             self._design.domains[j] or NO_INDEX,
         )
         if as_count(derivative, "derivative", 0) > 2:
-            raise ValueError(f"derivative is {derivative}; pass 0, 1 or 2.")
+            raise InputError(
+                Arg("derivative"), f" is {derivative}; pass 0, 1 or 2."
+            )
         if at is None:
             at = np.linspace(domain.low, domain.high, POINTS)
         x = as_vector([at] if np.isscalar(at) else at, "at").copy()
@@ -248,7 +254,7 @@ class VaryingEstimator(RegressorMixin, TableEstimator):
         names = [t.name for t in self._design.terms if t.kind == "curve"]
         if curve not in (names if curve or len(names) != 1 else [None]):
             fix = f"pass one of {names}" if names else "fit with `curves=`"
-            raise ValueError(f"curve is {curve!r}; {fix}.")
+            raise InputError(Arg("curve"), f" is {curve!r}; {fix}.")
         j = _find_term(self._design, self, curve or names[0])
         level = as_confidence(confidence_level)
         return self._function(j, at, level, simultaneous, 0)
@@ -280,9 +286,10 @@ class VaryingEstimator(RegressorMixin, TableEstimator):
         if not terms or (
             null == "constant" and min(design.sizes[j] for j in terms) == 1
         ):
-            raise ValueError(
-                f"term is {term!r}, which the model does not allow to vary; "
-                'name a term, and pass null="zero".'
+            raise InputError(
+                Arg("term"),
+                f" is {term!r}, which the model does not allow to vary; name "
+                'a term, and pass null="zero".',
             )
         names = abridge(design.terms[j].name for j in terms)
         result = score_test(self._spline, terms, null == "zero")

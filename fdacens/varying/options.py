@@ -17,6 +17,7 @@ from fdacens.core.checks import (
     is_auto,
     read_weights,
 )
+from ..core.errors import Arg, InputError
 from ..core.splines import ORDER
 from ..core.subsample import NOISE
 from ..inputs.columns import select
@@ -39,27 +40,30 @@ def _constant_columns(table: Table, constant: Any) -> list[int]:
         layout.header, [] if constant is None else constant, "constant"
     )
     for column in set(columns) - set(layout.scalars.values()):
-        raise ValueError(
-            f"constant asks for {layout.header.label(column)}, which is not a "
-            "scalar covariate; list only those."
+        raise InputError(
+            Arg("constant"),
+            f" asks for {layout.header.label(column)}, which is not a scalar "
+            "covariate; list only those.",
         )
     return list(columns)
 
 # %% ../../nbs/varying/options.ipynb #6f4c09c0
 def _check_room(design: SplineDesign, n: int) -> None:
     if sum(design.sizes) > MAX_COLUMNS:
-        raise ValueError(
-            f"The model has {sum(design.sizes):,} coefficients, and the limit "
-            f"is {MAX_COLUMNS:,}; lower `n_basis`, list covariates in "
-            "`constant=`, or name the columns of a curve in `curves=`."
+        raise InputError(
+            f"The model has {sum(design.sizes):,} coefficients, and the "
+            f"limit is {MAX_COLUMNS:,}; lower `n_basis`, list covariates in ",
+            Arg("constant", "`constant=`"),
+            ", or name the columns of a curve in `curves=`.",
         )
     needed = design.n_free + 1
     if n < needed:
-        raise ValueError(
-            f"X has {n} sample(s) of positive weight, but these "
+        raise InputError(
+            Arg("X"),
+            f" has {n} sample(s) of positive weight, but these "
             f"{len(design.terms)} terms need at least {needed}; add rows, or "
             "drop covariates. If the columns are the points of a curve, say "
-            "so with `grid=` or `curves=`."
+            "so with `grid=` or `curves=`.",
         )
 
 # %% ../../nbs/varying/options.ipynb #629ad60b
@@ -88,9 +92,10 @@ def prepare(
     design = default_sizes(design, len(used), *sizes)
     _check_room(design, len(used))
     if np.ptp(used) <= NOISE * np.abs(used[0]):
-        raise ValueError(
-            f"y is {used[0]:g} in every row, so there is no variation to "
-            "explain; check the response."
+        raise InputError(
+            Arg("y"),
+            f" is {used[0]:g} in every row, so there is no variation to "
+            "explain; check the response.",
         )
     mode: Mode = "fixed" if any(sizes) else "adaptive"
     unit = float(weights.sum() / len(used))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fdacens.core.checks import Floats
+from fdacens.core.outcome import Outcome
 from fdacens.datasets import make_survival
 from fdacens.datasets.survival import SurvivalSample
 from fdacens.distributions.axis import TimeAxis, fit_axis
@@ -53,6 +54,6 @@ def simulate(scenario: str, n: int = 1000, seed: int = 0) -> Study:
     data = make_survival(n, scenario, random_state=seed)
     new = make_survival(300, scenario, random_state=seed + 10_000)
     features = fit_features(data.X, fit_layout(data.X).layout)
-    axis = fit_axis(data.time, data.event, 32, lifetime=True)
-    counts = bin_lifetimes(data.time, data.event, axis)
+    axis = fit_axis(Outcome(data.time, data.event), 32, lifetime=True)
+    counts = bin_lifetimes(Outcome(data.time, data.event), axis)
     return Study(data, new, features, axis, Batch(features(data.X), *counts))

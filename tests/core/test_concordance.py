@@ -5,12 +5,10 @@ import pytest
 from sksurv.metrics import concordance_index_censored, concordance_index_ipcw
 
 from fdacens.core.censoring import censoring_survival
-from fdacens.core.concordance import (
-    concordance_from,
-    concordance_index,
-    pair_sums,
-)
+from fdacens.core.concordance import concordance_from, pair_sums
+from fdacens.core.outcome import Outcome
 from fdacens.inputs.outcomes import make_target
+from fdacens.metrics.concordance import concordance_index
 
 
 def sample(seed, n=120, decimals=9):
@@ -40,7 +38,7 @@ def test_uno_with_ties_and_weights_equals_brute_force():
     y, risk = sample(2, decimals=0)
     time, event = y["time"], y["event"]
     weights = np.random.default_rng(0).random(len(y))
-    chance = censoring_survival(time, event).before(time)
+    chance = censoring_survival(Outcome(time, event)).before(time)
     right = total = 0
     for i in np.flatnonzero(event):
         later = (time > time[i]) | ((time == time[i]) & ~event)
@@ -53,10 +51,7 @@ def test_uno_with_ties_and_weights_equals_brute_force():
 
 def test_influence_is_the_derivative_in_a_subject_weight():
     y, risk = sample(3, 30, decimals=0)
-    ones = np.ones(30)
-    score = concordance_from(
-        pair_sums(y["time"], y["event"], risk, ones, ones)
-    )
+    score = concordance_from(pair_sums(Outcome(y["time"], y["event"]), risk))
     nudged = [
         concordance_index(y, risk, sample_weight=weights)
         for weights in 1 + 1e-6 * np.eye(30)

@@ -4,7 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from fdacens.distributions.axis import fit_axis, rounding_step
+from fdacens.core.outcome import Outcome
+from fdacens.distributions.axis import fit_axis
+from fdacens.inputs.rounding import rounding_step
 
 RNG = np.random.default_rng(0)
 LIFETIMES = {
@@ -25,7 +27,7 @@ RESPONSES = {
 
 
 def uncensored(time, **options):
-    return fit_axis(time, np.ones(len(time), bool), 48, **options)
+    return fit_axis(Outcome(time, np.ones(len(time), bool)), 48, **options)
 
 
 @pytest.mark.parametrize("name", LIFETIMES)
@@ -53,8 +55,10 @@ def test_units_and_shifts_move_the_edges(name, unit):
 def test_row_order_is_irrelevant(name):
     rng, time = np.random.default_rng(1), LIFETIMES[name]
     event, rows = np.arange(len(time)) % 3 != 1, rng.permutation(len(time))
-    first = fit_axis(time, event, 48, lifetime=True)
-    assert fit_axis(time[rows], event[rows], 48, lifetime=True) == first
+    first = fit_axis(Outcome(time, event), 48, lifetime=True)
+    assert (
+        fit_axis(Outcome(time[rows], event[rows]), 48, lifetime=True) == first
+    )
 
 
 @pytest.mark.parametrize("name", RESPONSES)
@@ -80,7 +84,7 @@ def test_one_huge_time_wastes_few_bins(name, lifetime, factor):
 def test_one_distinct_time(value, lifetime):
     for event in ([True] * 4, [True, False] * 2):
         axis = fit_axis(
-            np.full(4, value), np.array(event), 48, lifetime=lifetime
+            Outcome(np.full(4, value), np.array(event)), 48, lifetime=lifetime
         )
         assert axis.start <= value <= axis.end
         assert (np.diff(axis.edges) > 0).all()
@@ -88,9 +92,12 @@ def test_one_distinct_time(value, lifetime):
 
 def test_the_axis_ends_with_follow_up_and_covers_the_rounding():
     time, event = np.array([1.0, 2, 3, 3]), np.array([1, 1, 1, 0], bool)
-    axis = fit_axis(time, event, 48, lifetime=True)
+    axis = fit_axis(Outcome(time, event), 48, lifetime=True)
     assert (axis.start, axis.end) == (0, 3)
-    assert fit_axis(time, event, 48, lifetime=True, resolution=1).end == 3.5
+    assert (
+        fit_axis(Outcome(time, event), 48, lifetime=True, resolution=1).end
+        == 3.5
+    )
     axis = uncensored(time, lifetime=False, resolution=1)
     assert axis.start < 0.5 and axis.end > 3.5
 
@@ -118,7 +125,10 @@ def test_a_tiny_move_hardly_moves_the_bins():
 def test_any_sample_gets_increasing_edges(rows, lifetime, resolution):
     time, event = map(np.array, zip(*rows, strict=True))
     axis = fit_axis(
-        1.0 * time, event, 48, lifetime=lifetime, resolution=resolution
+        Outcome(1.0 * time, event),
+        48,
+        lifetime=lifetime,
+        resolution=resolution,
     )
     assert np.isfinite(axis.edges).all() and (np.diff(axis.edges) > 0).all()
     assert axis.start <= time.min() and time.max() <= axis.end
@@ -138,9 +148,9 @@ def test_any_sample_gets_increasing_edges(rows, lifetime, resolution):
 )
 def test_rounding_step(time, step):
     time = np.array(time, float)
-    assert rounding_step(time, time > 0) == pytest.approx(step)
+    assert rounding_step(time) == pytest.approx(step)
 
 
 def test_too_few_bins_are_refused():
     with pytest.raises(ValueError, match="n_bins is 1"):
-        fit_axis(np.ones(3), np.ones(3, bool), 1, lifetime=True)
+        fit_axis(Outcome(np.ones(3), np.ones(3, bool)), 1, lifetime=True)

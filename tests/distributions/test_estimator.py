@@ -27,7 +27,7 @@ class Exponential(SurvivalEstimator):
 
     def fit(self, X, y):
         self._fit_table(X, y)
-        self.axis_ = fit_axis(*self._fit_target(y), 96, lifetime=True)
+        self.axis_ = fit_axis(self._fit_target(y), 96, lifetime=True)
         return self
 
     def predict_distribution(self, X):

@@ -10,11 +10,12 @@ from scipy import stats
 from scipy.integrate import simpson
 
 from fdacens import FunctionalSurvival
+from fdacens.core.outcome import Outcome
 from fdacens.distributions.axis import fit_axis
 from fdacens.distributions.laws import Distributions
 
 TIME = np.minimum(np.random.default_rng(0).exponential(2, 300), 3)
-AXIS = fit_axis(TIME, TIME < 3, 48, lifetime=True)
+AXIS = fit_axis(Outcome(TIME, TIME < 3), 48, lifetime=True)
 WEIBULL = stats.weibull_min(2, scale=np.array([[0.8], [2.0], [4.5]]))
 LAWS = Distributions(AXIS, WEIBULL.sf(AXIS.edges), far=[False, False, True])
 
@@ -22,7 +23,7 @@ LAWS = Distributions(AXIS, WEIBULL.sf(AXIS.edges), far=[False, False, True])
 def rough_laws(seed, n_bins=12, n=4):
     """Laws with empty bins, spikes and any tail mass."""
     rng = np.random.default_rng(seed)
-    axis = fit_axis(TIME, TIME < 3, n_bins, lifetime=True)
+    axis = fit_axis(Outcome(TIME, TIME < 3), n_bins, lifetime=True)
     mass = rng.gamma(0.2, size=(n, n_bins + 1)) + 1e-30
     mass[:, 1:] *= rng.random((n, n_bins)) < 0.6
     left = mass[:, ::-1].cumsum(axis=1)[:, ::-1]
@@ -50,7 +51,7 @@ def test_weibull_hazard_and_quantiles():
 def test_a_normal_law_with_negative_values():
     truth = stats.norm(-5, 2)
     sample = truth.ppf(np.linspace(1e-6, 1 - 1e-6, 50))
-    axis = fit_axis(sample, sample < np.inf, 200, lifetime=False)
+    axis = fit_axis(Outcome(sample, sample < np.inf), 200, lifetime=False)
     survival = np.r_[1, truth.sf(axis.edges[1:])]
     law = Distributions(axis, survival[None])
     assert_allclose([law.mean(), law.median(), law.mode()], -5, atol=0.01)
@@ -111,7 +112,7 @@ def test_shortfalls_and_restricted_means_against_quadrature():
 
 def test_the_mean_survives_a_huge_outlier_on_the_axis():
     time = np.r_[TIME, 1e6]
-    axis = fit_axis(time, time >= 0, 48, lifetime=True)
+    axis = fit_axis(Outcome(time, time >= 0), 48, lifetime=True)
     law = Distributions(axis, np.exp(-2 * axis.edges)[None])
     assert_allclose(law.mean(), 0.5, rtol=1e-3)
 
@@ -145,14 +146,14 @@ def test_what_follow_up_does_not_identify():
 
 def test_two_events_of_three_leave_a_third():
     time = np.array([1.0, 2, 3])
-    axis = fit_axis(time, time < 3, 48, lifetime=True)
+    axis = fit_axis(Outcome(time, time < 3), 48, lifetime=True)
     law = Distributions(axis, [1 - (axis.edges >= time[:2, None]).sum(0) / 3])
     assert_allclose([law.cdf(3), law.cdf(99), 1 - law.tail_mass], 2 / 3)
 
 
 def test_the_median_of_four_atoms_is_the_second():
     time = np.array([1.0, 2, 3, 4])
-    axis = fit_axis(time, time > 0, 4000, lifetime=True)
+    axis = fit_axis(Outcome(time, time > 0), 4000, lifetime=True)
     law = Distributions(axis, [(axis.edges < time[:, None]).mean(axis=0)])
     assert_allclose(law.ppf([0.25, 0.5, 0.51]), [[1, 2, 3]], atol=0.01)
 

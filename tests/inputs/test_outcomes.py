@@ -8,14 +8,15 @@ from scipy.stats import CensoredData
 from sklearn.exceptions import DataConversionWarning
 
 from fdacens.core.censoring import kaplan_meier
-from fdacens.inputs.outcomes import make_target, merge_near_ties, read_target
+from fdacens.core.outcome import merge_near_ties
+from fdacens.inputs.outcomes import make_target, read_outcome
 
 TIME = np.arange(1, 7)
 EVENT = np.array([1, 0, 1, 0, 1, 0])
 
 
 def survival(y, t=3.5):
-    return kaplan_meier(*read_target(y))(t)
+    return kaplan_meier(read_outcome(y))(t)
 
 
 @pytest.mark.parametrize(
@@ -61,8 +62,14 @@ def test_zero_may_be_the_event():
 
 
 def test_an_event_value_that_matches_nothing():
-    with pytest.raises(ValueError, match="'Dead', but.*'alive', 'dead'"):
-        make_target(time=[1, 2], event=["dead", "alive"], event_value="Dead")
+    with pytest.raises(ValueError, match="'Died', but.*'alive', 'dead'"):
+        make_target(time=[1, 2], event=["dead", "alive"], event_value="Died")
+
+
+def test_text_codes_ignore_case_and_outer_spaces():
+    event = ["Dead", "dead", " DEAD ", "alive"]
+    y = make_target(time=[1, 2, 3, 4], event=event, event_value="Dead")
+    assert y["event"].tolist() == [True, True, True, False]
 
 
 @pytest.mark.parametrize(
@@ -99,9 +106,9 @@ def test_bad_time(time, message):
 
 def test_the_reader_decides_whether_a_time_may_be_negative():
     y = make_target(time=[1, -2], event=[1, 0])
-    assert read_target(y, allow_negative=True)[0].tolist() == [1, -2]
+    assert read_outcome(y, allow_negative=True).time.tolist() == [1, -2]
     with pytest.raises(ValueError, match=r"time.*negative \(-2\) in row 1"):
-        read_target(y)
+        read_outcome(y)
 
 
 def test_swapped_arguments():
@@ -132,15 +139,15 @@ def test_all_events_and_plain_numbers():
 def test_no_events():
     y = make_target(time=TIME, event=0 * EVENT)
     with pytest.raises(ValueError, match="no events"):
-        read_target(y)
-    assert not read_target(y, allow_no_events=True)[1].any()
+        read_outcome(y)
+    assert not read_outcome(y, allow_no_events=True).event.any()
 
 
 def test_time_zero_and_negative_responses():
     assert survival([0, 1], 0) == 0.5
     with pytest.raises(ValueError, match="negative.*ConditionalDensity"):
-        read_target([-1, 1])
-    assert read_target([-1, 1], allow_negative=True)[0].tolist() == [-1, 1]
+        read_outcome([-1, 1])
+    assert read_outcome([-1, 1], allow_negative=True).time.tolist() == [-1, 1]
 
 
 @pytest.mark.parametrize("unit", [1e-9, 1, 1e9])
@@ -169,4 +176,4 @@ def test_real_differences_survive():
 )
 def test_things_that_are_no_target(y, message):
     with pytest.raises(ValueError, match=f"{message}.*make_target"):
-        read_target(y)
+        read_outcome(y)

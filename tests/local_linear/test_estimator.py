@@ -15,6 +15,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from fdacens.core import checks
 from fdacens.core.censoring import kaplan_meier
+from fdacens.core.outcome import Outcome
 from fdacens.inputs.outcomes import make_target
 from fdacens.local_linear import estimator as paper
 from fdacens.local_linear.estimator import LocalLinearDensity
@@ -171,7 +172,7 @@ def test_equal_curves_give_the_marginal_law(options):
     with pytest.warns(UserWarning, match="alike"):
         model = LocalLinearDensity(**options).fit(0 * X + X[0], y)
     assert_allclose(model.local_weights(X[:2]), 1 / len(X))
-    last = kaplan_meier(y["time"], y["event"])(np.inf)
+    last = kaplan_meier(Outcome(y["time"], y["event"]))(np.inf)
     assert_allclose(model.predict_distribution(X[:2]).tail_mass, last)
 
 

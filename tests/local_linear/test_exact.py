@@ -10,6 +10,7 @@ from scipy.spatial.distance import cdist
 from scipy.stats import norm
 
 from fdacens.core.censoring import censoring_weights
+from fdacens.core.outcome import Outcome
 from fdacens.inputs.outcomes import make_target
 from fdacens.local_linear import bandwidths, proper
 from fdacens.local_linear.estimator import LocalLinearDensity
@@ -129,7 +130,7 @@ SHAPES = {
 
 
 def brute_score(model, X, time, event, size, h):
-    v, total = censoring_weights(time, event), 0
+    v, total = censoring_weights(Outcome(time, event)), 0
     floor = bandwidths.FLOOR / bandwidths.time_spread(time[event])
     for i in np.flatnonzero(event):
         others = np.arange(len(X)) != i

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from fdacens.metrics.averages import Outcomes
+from fdacens.core.outcome import Outcome
+from fdacens.metrics.averages import CensoredMeans
 
 
 def literal_mean(time, event, values, t, counts):
@@ -26,7 +27,7 @@ def test_influence_is_the_derivative(seed, n):
     rng = np.random.default_rng(seed)
     time, t = rng.integers(0, 6, (2, n)) * 1.0
     sample = time, rng.random(n) < 0.6, rng.normal(size=n), t
-    score = Outcomes(*sample[:2]).mean(*sample[2:])
+    score = CensoredMeans(Outcome(*sample[:2])).mean(*sample[2:])
     value = literal_mean(*sample, np.ones(n))
     nudged = [literal_mean(*sample, c) for c in 1 + 1e-6 * np.eye(n)]
     assert_allclose(score.value, value, atol=1e-12)

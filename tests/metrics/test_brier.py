@@ -11,6 +11,7 @@ from sksurv import metrics as peer
 
 from fdacens import LocalLinearDensity, make_target, metrics
 from fdacens.core.censoring import kaplan_meier
+from fdacens.core.outcome import Outcome
 from fdacens.datasets import make_survival
 
 TIMES = np.array([1.2, 1.7, 2.5])
@@ -46,7 +47,7 @@ def test_equal_to_scikit_survival(decimals):
 
 def test_ties_leave_no_bias():
     y = sample(0, decimals=0)[0]
-    chance = kaplan_meier(y["time"], y["event"])(TIMES)
+    chance = kaplan_meier(Outcome(y["time"], y["event"]))(TIMES)
     scores = metrics.brier_score(y, y, np.tile(chance, (len(y), 1)), TIMES)
     assert_allclose(scores, chance * (1 - chance))
 

@@ -7,7 +7,8 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from fdacens import make_target, metrics
-from fdacens.metrics.averages import Outcomes, standard_error
+from fdacens.core.outcome import Outcome
+from fdacens.metrics.averages import CensoredMeans, standard_error
 from fdacens.metrics.calibration import (
     calibration_bias,
     calibration_slope,
@@ -70,7 +71,10 @@ def test_standard_errors_match_the_spread_of_many_samples():
     rng, runs, rows = np.random.default_rng(0), 300, []
     for _ in range(runs):
         y, _, rate = sample(rng, 400)
-        outcomes, risk = Outcomes(y["time"], y["event"]), 1 - np.exp(-rate)
+        outcomes, risk = (
+            CensoredMeans(Outcome(y["time"], y["event"])),
+            1 - np.exp(-rate),
+        )
         scores = (
             calibration_bias(outcomes, risk, 1),
             calibration_slope(outcomes, risk, 1),

@@ -25,6 +25,7 @@ from fdacens import (
     make_target,
     metrics,
 )
+from fdacens.core.outcome import Outcome
 from fdacens.datasets import make_survival
 from fdacens.metrics.logscore import default_cuts
 
@@ -92,7 +93,7 @@ def test_scores_equal_the_plain_functions(report):
     laws, table = report.predictions, report.to_frame()["model"]
     total = 0
     for test in laws.fold == np.arange(3)[:, None]:
-        cuts = default_cuts(Y["time"][~test], Y["event"][~test])
+        cuts = default_cuts(Outcome(Y["time"][~test], Y["event"][~test]))
         score = metrics.log_score(Y[test], laws.sf(cuts)[test], cuts)
         total += test.mean() * score
     assert_allclose(table["log_score"], total, 1e-6)
@@ -237,7 +238,7 @@ def test_folds_without_a_comparable_pair():
 
 
 def test_the_folds_warn_once():
-    with pytest.warns(UserWarning, match="3 of the 3 folds warned") as caught:
+    with pytest.warns(UserWarning, match="In 3 of the 3 folds") as caught:
         evaluate(LocalLinearDensity(), 0 * X, Y, cv=3)
     assert len(caught) == 1
 
@@ -245,7 +246,7 @@ def test_the_folds_warn_once():
 def test_far_rows_are_counted_over_the_whole_table():
     wild = X.copy()
     wild[77] *= 1000
-    with pytest.warns(UserWarning, match="of 150 rows of X") as caught:
+    with pytest.warns(UserWarning, match="of 150 rows") as caught:
         report = evaluate(COX, wild, Y, cv=3)
     named = [str(w.message) for w in caught if "first: row" in str(w.message)]
     assert len(named) == 1 and report.predictions.far[77]

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.model_selection import GroupKFold, ShuffleSplit, StratifiedKFold
 
+from fdacens.core.outcome import Outcome
 from fdacens.metrics.folds import content_ranks, make_folds
 
 
@@ -19,7 +20,9 @@ def sample(seed=0, n=100):
 
 def fold_of(*data, **options):
     fold = np.full(len(data[1]), -1)
-    for k, (train, test) in enumerate(make_folds(*data, **options).splits):
+    for k, (train, test) in enumerate(
+        make_folds(data[0], Outcome(*data[1:]), **options).splits
+    ):
         assert sorted([*train, *test]) == list(range(len(fold)))
         fold[test] = k
     assert fold.min() == 0
@@ -64,7 +67,7 @@ def test_copies_share_a_fold_even_if_one_is_censored():
 
 def test_a_covariate_with_few_values_makes_no_copies():
     X, time, event = sample()
-    folds = make_folds(1.0 * (X[:, :1] > 0), time, event)
+    folds = make_folds(1.0 * (X[:, :1] > 0), Outcome(time, event))
     assert folds.units.max() == 99
 
 
@@ -112,4 +115,4 @@ def test_splitters_get_the_events_and_the_groups():
 )
 def test_bad_input(options, message):
     with pytest.raises(ValueError, match=message):
-        make_folds(*sample(), **options)
+        make_folds(sample()[0], Outcome(*sample()[1:]), **options)

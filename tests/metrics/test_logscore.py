@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from fdacens import make_target, metrics
+from fdacens.core.outcome import Outcome
 from fdacens.metrics.logscore import default_cuts
 
 
@@ -27,7 +28,7 @@ def test_time_zero_negative_values_and_impossible_events():
 
 def test_default_cuts_fall_between_whole_days():
     days = np.random.default_rng(0).poisson(4, 300) * 1.0
-    cuts = default_cuts(days, days >= 0)
+    cuts = default_cuts(Outcome(days, days >= 0))
     assert len(cuts) > 4 and (cuts % 1 == 0.5).all()
 
 

@@ -20,7 +20,7 @@ def test_each_limit_is_enforced_as_the_manual_states_it():
     refusals = [json.loads(line) for line in printed.splitlines()]
     page = PAGE.read_text(encoding="utf-8").partition("## Limits")[2]
     for name, limit, message in refusals:
-        assert re.match(rf"ValueError: .* {limit}\b(?!,\d)", message), name
+        assert re.match(rf"InputError: .* {limit}\b(?!,\d)", message), name
         assert re.search(r"[;.] \w+ \S+", message), name
     stated = re.findall(r"(?m)^\|.*\| ([\d,]+) \|.*\|$", page)
     assert {limit for _, limit, _ in refusals} == set(stated)

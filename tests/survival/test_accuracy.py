@@ -8,6 +8,7 @@ from sksurv.linear_model import CoxPHSurvivalAnalysis
 
 from fdacens import ConditionalDensity, FunctionalSurvival, make_target
 from fdacens.core.censoring import kaplan_meier
+from fdacens.core.outcome import Outcome
 from fdacens.datasets import make_survival
 
 TIMES = np.linspace(0.05, 2.5, 25)
@@ -48,7 +49,7 @@ def test_with_no_signal_it_is_about_as_good_as_kaplan_meier():
     ours = marginal = 0
     for seed in range(20):
         data = make_survival(300, "no_signal", random_state=seed)
-        estimate = kaplan_meier(data.time, data.event)(TIMES)
+        estimate = kaplan_meier(Outcome(data.time, data.event))(TIMES)
         marginal += np.mean((estimate - data.sf(TIMES)[0]) ** 2)
         ours += error("no_signal", 300, seed)
     assert ours < 1.5 * marginal

@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 
 from fdacens import ConditionalDensity, FunctionalSurvival, make_target
 from fdacens.core.censoring import kaplan_meier
+from fdacens.core.outcome import Outcome
 from fdacens.datasets import make_survival
 
 TIMES = np.linspace(0.05, 2.5, 25)
@@ -129,7 +130,7 @@ def test_equal_curves_give_the_marginal_law():
     X = np.tile(DATA.X[0], (400, 1))
     with pytest.warns(UserWarning, match="marginal law"):
         found = survival(X, new=X[:2])
-    marginal = kaplan_meier(DATA.time, DATA.event)(TIMES)
+    marginal = kaplan_meier(Outcome(DATA.time, DATA.event))(TIMES)
     assert_allclose(found[0], marginal, atol=0.03)
 
 

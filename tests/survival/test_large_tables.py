@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from fdacens.core.outcome import Outcome
 from fdacens.datasets import make_survival
 from fdacens.distributions.axis import fit_axis
 from fdacens.inputs.layout import fit_layout
@@ -30,8 +31,8 @@ class Study:
     def __init__(self, scenario):
         data = make_survival(N, scenario)
         self.features = fit_features(data.X, fit_layout(data.X).layout)
-        axis = fit_axis(data.time, data.event, 16, lifetime=True)
-        binned = bin_lifetimes(data.time, data.event, axis)
+        axis = fit_axis(Outcome(data.time, data.event), 16, lifetime=True)
+        binned = bin_lifetimes(Outcome(data.time, data.event), axis)
         self.batch = Batch(self.features(data.X), *binned)
         self.rows = self.as_rows(self.batch)
         self.sample = self.rows.head(SAMPLED)

@@ -5,6 +5,8 @@
 # %% ../../../nbs/bands/concavity/classifier.ipynb #7c5b6b59
 from __future__ import annotations
 
+from ...core.errors import Arg, Cell, InputError
+
 # %% auto #0
 __all__ = ['WHOLE', 'BiLogConcaveClassifier']
 
@@ -43,21 +45,28 @@ def _read_outcome(y: Any, weighted: bool) -> tuple[NDArray[Any], Floats]:
     labels = column_or_1d(y, warn=True)
     missing = pd.isna(labels) | np.ma.getmaskarray(np.ma.asarray(y)).ravel()
     if missing.any():
-        raise ValueError(
-            f"y is missing (NaN) in row {missing.argmax()}; drop it."
+        raise InputError(
+            Arg("y"),
+            " is missing (NaN) in ",
+            Cell(missing.argmax()),
+            "; drop it.",
         )
     if labels.dtype.kind == "f" and np.any(as_vector(labels, "y") % 1):
         if weighted and 0 <= labels.min() and labels.max() <= 1:
             return np.arange(2), labels.astype(float)
-        raise ValueError(
+        raise InputError(
             "Unknown label type: y is continuous. Pass two labels, or shares "
-            "in [0, 1] with the numbers of trials as sample_weight."
+            "in [0, 1] with the numbers of trials as ",
+            Arg("sample_weight"),
+            ".",
         )
     classes, codes = np.unique(labels, return_inverse=True)
     if len(classes) > 2:
-        raise ValueError(
+        raise InputError(
             f"Only binary classification is supported. y has {len(classes)} "
-            "values; for counts, pass shares, with trials as sample_weight."
+            "values; for counts, pass shares, with trials as ",
+            Arg("sample_weight"),
+            ".",
         )
     return classes, codes.astype(float)
 
@@ -66,10 +75,10 @@ def _count(x: Floats, share: Floats, trials: Floats) -> Floats:
     """Return three rows: the distinct x, their successes, their trials."""
     x, share, trials = (column[trials > 0] for column in (x, share, trials))
     if share.max() == 0 or share.min() == 1:
-        raise ValueError("y has only one class; pass both outcomes.")
+        raise InputError(Arg("y"), " has only one class; pass both outcomes.")
     distinct, group = np.unique(x, return_inverse=True)
     if len(distinct) < 2:
-        raise ValueError(
+        raise InputError(
             "The index column of X is constant; pass one that varies."
         )
     sums = np.bincount(group, share * trials), np.bincount(group, trials)
@@ -187,9 +196,10 @@ class BiLogConcaveClassifier(ClassifierMixin, TableEstimator):
         check_is_fitted(self, "deviance_")
         counts = np.vstack([self._counts[0], self._counts[1:].round()])
         if np.abs(counts - self._counts).max() > WHOLE:
-            raise ValueError(
-                "The band needs whole counts; pass the numbers of trials as "
-                "sample_weight, and y as labels or as unrounded shares."
+            raise InputError(
+                "The band needs whole counts; pass the numbers of trials as ",
+                Arg("sample_weight"),
+                ", and y as labels or as unrounded shares.",
             )
         return probability_band(counts, level, self._signs, self._name())
 

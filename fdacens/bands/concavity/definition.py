@@ -14,6 +14,7 @@ from scipy.special import expit
 
 from ..samples import read_law
 from ...core.checks import Floats, as_vector
+from ...core.errors import Arg, InputError
 
 # %% ../../../nbs/bands/concavity/definition.ipynb #31f6ceb8
 def majorant(x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
@@ -84,7 +85,9 @@ def is_bi_log_concave(dist: Any, *, grid: Any = None) -> bool:
     tails = TAILS if grid is None else ()
     if grid is None:
         if not (hasattr(dist, "ppf") or hasattr(dist, "icdf")):
-            raise ValueError("dist has no quantile function; pass grid=.")
+            raise InputError(
+                Arg("dist"), " has no quantile function; pass grid=."
+            )
         x = law.quantile(QUANTILES)
         x = x[np.isfinite(x)] if np.isfinite(x).any() else np.zeros(1)
         grid = np.r_[x, x[0] - np.ptp(x) / 100, x[-1] + np.ptp(x) / 100]
@@ -93,8 +96,8 @@ def is_bi_log_concave(dist: Any, *, grid: Any = None) -> bool:
     if law.has_atoms(x):
         return False
     if len(x) < 3:
-        raise ValueError(
-            f"grid has {len(x)} distinct points; pass at least 3."
+        raise InputError(
+            Arg("grid"), f" has {len(x)} distinct points; pass at least 3."
         )
     return all(
         _log_concave(x, p, RELATIVE * p + ABSOLUTE) for p in (below, above)

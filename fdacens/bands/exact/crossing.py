@@ -15,6 +15,7 @@ from scipy.special import betainc
 from .sweep import exit_probability
 from ..iterated_logarithm.empirical import divergence
 from ...core.checks import Floats, as_vector
+from ...core.errors import Arg, Cell, InputError
 
 # %% ../../../nbs/bands/exact/crossing.ipynb #70b62e68
 SCREENED, COMMON = 500, 1e-8
@@ -58,15 +59,18 @@ MOST_BOUNDS = 10**7
 def _read_bounds(values: Any, name: str) -> Floats:
     bounds = as_vector(values, name)
     if not 1 <= len(bounds) <= MOST_BOUNDS:
-        raise ValueError(
-            f"{name} has {len(bounds):,} bounds; pass from 1 to "
-            f"{MOST_BOUNDS:,}. cdf_band and gof_test take larger samples."
+        raise InputError(
+            Arg(name),
+            f" has {len(bounds):,} bounds; pass from 1 to {MOST_BOUNDS:,}. "
+            "cdf_band and gof_test take larger samples.",
         )
     bad = np.flatnonzero((bounds < 0) | (bounds > 1))
     if bad.size:
-        raise ValueError(
-            f"{name} is {bounds[bad[0]]:g} in row {bad[0]}; pass "
-            "probabilities between 0 and 1."
+        raise InputError(
+            Arg(name),
+            f" is {bounds[bad[0]]:g} in ",
+            Cell(bad[0]),
+            "; pass probabilities between 0 and 1.",
         )
     return bounds
 
@@ -104,8 +108,9 @@ def crossing_probability(lower: Any, upper: Any = None) -> float:
         return rising_crossing(below)
     above = np.minimum.accumulate(_read_bounds(upper, "upper")[::-1])[::-1]
     if len(above) != len(below):
-        raise ValueError(
-            f"lower has {len(below)} bounds and upper has {len(above)}; pass "
-            "one of each for every order statistic."
+        raise InputError(
+            Arg("lower"),
+            f" has {len(below)} bounds and upper has {len(above)}; pass one "
+            "of each for every order statistic.",
         )
     return rising_crossing(below, above)

@@ -22,6 +22,7 @@ from fdacens.bands.iterated_logarithm.empirical import (
     invert_divergence,
 )
 from ...core.checks import Floats, check_choice
+from ...core.errors import Arg, InputError
 
 # %% ../../../nbs/bands/exact/methods.ipynb #49443c98
 class Method(ABC):
@@ -221,9 +222,11 @@ def read_method(name: str, nu: float | None = None) -> Method:
     if nu is None:
         return method
     if not isinstance(method, Lil | LilEcdf | DuembgenWellner):
-        raise ValueError(f"method {name!r} has no penalty; leave nu out.")
+        raise InputError(
+            Arg("method"), f" {name!r} has no penalty; leave nu out."
+        )
     if not isinstance(nu, numbers.Real) or not 0 <= float(nu) <= LARGEST_NU:
-        raise ValueError(
-            f"nu is {nu!r}; pass a number from 0 to {LARGEST_NU:g}."
+        raise InputError(
+            Arg("nu"), f" is {nu!r}; pass a number from 0 to {LARGEST_NU:g}."
         )
     return type(method)(float(nu))

@@ -7,7 +7,6 @@ __all__ = ['Trend', 'Robust', 'PRECISION', 'MAX_SWEEPS', 'SETTLED', 'SURE_ROWS',
            'rounding_floor', 'fit_signal', 'least_squares', 'Predictor']
 
 # %% ../../../nbs/periodic/fit/backfitting.ipynb #376c61c4
-import warnings
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
@@ -16,6 +15,7 @@ import numpy as np
 
 from ...core.blocks import sum_blocks
 from ...core.checks import Bools, Floats
+from ...core.errors import Arg, ExtrapolationWarning, InputError, warn
 from ...core.subsample import NOISE
 from ..basis import Complex, as_complex, fourier_basis
 from .design import MAX_HARMONICS, PhaseDesign, describe
@@ -259,9 +259,10 @@ def least_squares(
     )
     terms, _, rank, _ = np.linalg.lstsq(both[:-1, :-1], both[:-1, -1], 1e-13)
     if rank < min(len(terms), max(len(terms) - 1, 2)):  # a sine may vanish
-        raise ValueError(
-            f"n_harmonics is {n_harmonics}, but the sampled phases determine "
-            f"only {(rank - linear) // 2}; lower it, or leave it at 'auto'."
+        raise InputError(
+            Arg("n_harmonics"),
+            f" is {n_harmonics}, but the sampled phases determine only "
+            f"{(rank - linear) // 2}; lower it, or leave it at 'auto'.",
         )
     design = describe(samples, n_cells=FINE_CELLS)
     trend = terms[width:].sum() * np.array([-0.5, 0.5])
@@ -316,8 +317,9 @@ class Predictor:
         first, last = self.start + self.span * np.array([-FAR, 1 + FAR])
         count = np.count_nonzero((times < first) | (times > last))
         if count and self.curves.trend.any() and not self.straight:
-            warnings.warn(
-                f"{count} times lie far outside the record; the trend is held "
-                "at its end value there. trend='linear' continues a line.",
-                stacklevel=4,
+            warn(
+                ExtrapolationWarning,
+                f"{count} times lie far outside the record; the trend is "
+                "held at its end value there. trend='linear' continues a "
+                "line.",
             )

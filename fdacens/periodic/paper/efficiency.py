@@ -9,6 +9,7 @@ __all__ = ['pinsker_constant']
 import numpy as np
 
 from ...core.checks import as_count
+from ...core.errors import Arg, InputError
 
 # %% ../../../nbs/periodic/paper/efficiency.ipynb #24bf218b
 def pinsker_constant(order: int, radius: float, variance: float) -> float:
@@ -31,7 +32,9 @@ def pinsker_constant(order: int, radius: float, variance: float) -> float:
     k = as_count(order, "order")
     for name, value in ("radius", radius), ("variance", variance):
         if not 0 < value < np.inf:
-            raise ValueError(f"{name} is {value}; pass a positive number.")
+            raise InputError(
+                Arg(name), f" is {value}; pass a positive number."
+            )
     noise = variance * k / ((k + 1) * np.pi)
     power = 1 / (2 * k + 1)
     return float(((2 * k + 1) * radius) ** power * noise ** (1 - power))

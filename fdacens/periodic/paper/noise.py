@@ -13,6 +13,7 @@ import numpy as np
 from scipy.special import exprel
 
 from ...core.checks import Floats, as_count
+from ...core.errors import Arg, InputError
 from ..basis import as_real
 
 # %% ../../../nbs/periodic/paper/noise.ipynb #8a6473eb
@@ -50,7 +51,9 @@ class LevyOU:
                 (-1, "at most") if name == "drift" else (1, "at least")
             )
             if not 0 <= sign * value < np.inf:
-                raise ValueError(f"{name} is {value}; pass a number {side} 0.")
+                raise InputError(
+                    Arg(name), f" is {value}; pass a number {side} 0."
+                )
 
     @property
     def variance(self) -> float:
@@ -67,7 +70,7 @@ class LevyOU:
             per_period, "per_period"
         )
         if max(cells, self.jump_rate * n_periods) > MAX_CELLS:
-            raise ValueError(
+            raise InputError(
                 f"The path would have over {MAX_CELLS:,} steps or jumps; "
                 "lower n_periods, per_period or jump_rate."
             )

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.checks import Floats
+from ...core.errors import Arg, InputError
 from ...core.results import TestResult
 from ..basis import fourier_basis
 from ..fit.backfitting import Robust, Trend
@@ -51,9 +52,11 @@ def _bounds(
     if cadence.stray < 1e-3 and longest > 2 * cadence.step:
         shortest = max(shortest, 2 * cadence.step)  # shorter ones are aliases
     if shortest > span:
-        raise ValueError(
+        raise InputError(
             "The times span less than the shortest period to try; pass a "
-            "longer series, or a shorter period_range."
+            "longer series, or a shorter ",
+            Arg("period_range"),
+            ".",
         )
     return shortest, min(longest, span)
 
@@ -227,10 +230,12 @@ def find_period(
     cadence = Cadence.of(times)
     shortest, longest = bounds = _bounds(cadence, times[-1], period_range)
     if OVERSAMPLING * times[-1] / shortest > MAX_FREQUENCIES:
-        raise ValueError(
+        raise InputError(
             f"The search needs {OVERSAMPLING * times[-1] / shortest:.3g} "
             f"frequencies, and the limit is {MAX_FREQUENCIES:,}; raise the "
-            "lower end of period_range, or search a part of the series."
+            "lower end of ",
+            Arg("period_range"),
+            ", or search a part of the series.",
         )
     series = whiten(times, values, roots, cadence.step)
     spectrum = periodogram(series, cadence, shortest)

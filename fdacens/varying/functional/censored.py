@@ -5,6 +5,9 @@
 # %% ../../../nbs/varying/functional/censored.ipynb #f4c1d512
 from __future__ import annotations
 
+from ...core.errors import Arg, InputError
+from ...core.outcome import Outcome
+
 # %% auto #0
 __all__ = ['DIGITS', 'LEAST_INFORMATION', 'UPDATES', 'FEW', 'residual_law', 'impute', 'noise_features', 'Responses',
            'check_events', 'LocationScale', 'Residuals']
@@ -27,7 +30,7 @@ from ..variance_model import VarianceModel, fit_variance
 # %% ../../../nbs/varying/functional/censored.ipynb #bc9a1f75
 def residual_law(residuals: Floats, event: Bools) -> tuple[Floats, Floats]:
     """Return Kaplan-Meier's points and masses; the last takes what is left."""
-    steps = kaplan_meier(residuals, event)
+    steps = kaplan_meier(Outcome(residuals, event))
     return steps.times, -np.diff(np.r_[1, steps.values[:-1], 0])
 
 
@@ -75,9 +78,12 @@ def check_events(data: Responses, design: SplineDesign) -> None:
     """Refuse a response with too few events to fix the straight lines."""
     count = np.count_nonzero(data.event * data.weights)
     if count <= design.n_free:
-        raise ValueError(
-            f"y has {count} uncensored value(s), but these terms need at "
-            f"least {design.n_free + 1}; drop covariates, or check `event=`."
+        raise InputError(
+            Arg("y"),
+            f" has {count} uncensored value(s), but these terms need at "
+            f"least {design.n_free + 1}; drop covariates, or check ",
+            Arg("event", "`event=`"),
+            ".",
         )
 
 # %% ../../../nbs/varying/functional/censored.ipynb #d2b8a7ee

@@ -18,8 +18,8 @@ from fdacens.core.checks import (
     check_choice,
     read_weights,
 )
-from ...core.concordance import concordance_index
-from ...inputs.outcomes import is_plain, read_target
+from ...core.concordance import concordance
+from ...inputs.outcomes import is_plain, read_outcome
 from ..estimator import VaryingEstimator
 from fdacens.varying.functional.censored import (
     LocationScale,
@@ -68,12 +68,12 @@ def _regress(
         if noise:
             working = iterate(working, noise, smoother).working
         smoother = _unpenalised(smoother, working, paper)
-    outcome = iterate(working, noise, smoother)
-    warn_unsettled(outcome, "too many responses may be censored")
-    step, model = outcome.step, noise.model if noise else None
+    final = iterate(working, noise, smoother)
+    warn_unsettled(final, "too many responses may be censored")
+    step, model = final.step, noise.model if noise else None
     features = noise_features(design, rows, step.predictor)
     residuals = Residuals.of(data, step, features, model)
-    return conclude(smoother, outcome), step.dispersion, residuals
+    return conclude(smoother, final), step.dispersion, residuals
 
 # %% ../../../nbs/varying/functional/regressor.ipynb #3a752559
 class PartiallyFunctionalRegressor(VaryingEstimator):
@@ -192,9 +192,10 @@ class PartiallyFunctionalRegressor(VaryingEstimator):
                 unclaimed="curve_if_grid",
                 n_jobs=self.n_jobs,
             )
-            y, event = read_target(
+            outcome = read_outcome(
                 y, allow_negative=True, merge=not is_plain(y)
             )
+            y, event = outcome.time, outcome.event
             smoother, weights, self._unit = prepare(
                 table,
                 y,
@@ -267,4 +268,5 @@ class PartiallyFunctionalRegressor(VaryingEstimator):
         check_aligned(X, y, sample_weight)
         if is_plain(y):
             return float(super().score(X, y, sample_weight))
-        return concordance_index(y, -self.predict(X))
+        outcome = read_outcome(y, allow_negative=True, allow_no_events=True)
+        return concordance(outcome, -self.predict(X))

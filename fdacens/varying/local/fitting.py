@@ -7,7 +7,6 @@ __all__ = ['MAX_DEGREE', 'NARROWEST', 'FEWEST_STEPS', 'SHORT', 'LONG', 'WIDEST',
            'EXACT_ROWS', 'LocalFit', 'Local', 'fit_local']
 
 # %% ../../../nbs/varying/local/fitting.ipynb #bbe959a7
-import warnings
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import product
@@ -17,11 +16,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import bsr_array, csr_array
-from sklearn.exceptions import ConvergenceWarning
 
 from ...core.checks import Bools, Floats, Ints, as_count, is_auto
+from ...core.errors import Arg, InputError, WeakDataWarning, warn
 from ...core.splines import locate
-from ..irls import Outcome
+from ..irls import ConvergenceWarning, FixedPoint
 from fdacens.varying.local.bandwidth import (
     Bins,
     LocalSmoother,
@@ -54,12 +53,15 @@ def _read_options(
     """Return the domain of the index, and the bandwidth as a share of it."""
     domain = design.domains[0]
     if domain is None or design.n_varying < len(design.terms):
-        raise ValueError(
-            'method="local" needs an index, and every coefficient must vary '
-            'with it; for curves or constants use method="spline".'
+        raise InputError(
+            Arg("method"),
+            '="local" needs an index, and every coefficient must vary with '
+            'it; for curves or constants use method="spline".',
         )
     if as_count(degree, "degree", 0) > MAX_DEGREE:
-        raise ValueError(f"degree is {degree}; pass at most {MAX_DEGREE}.")
+        raise InputError(
+            Arg("degree"), f" is {degree}; pass at most {MAX_DEGREE}."
+        )
     if is_auto(bandwidth):
         return domain, None
     least = NARROWEST * domain.span
@@ -67,9 +69,10 @@ def _read_options(
         not isinstance(bandwidth, Real)
         or not least <= float(bandwidth) < np.inf
     ):
-        raise ValueError(
-            f'bandwidth is {bandwidth!r}; pass "auto", or a number of at '
-            f"least {least:g} in the unit of {domain.name!r}."
+        raise InputError(
+            Arg("bandwidth"),
+            f' is {bandwidth!r}; pass "auto", or a number of at least '
+            f"{least:g} in the unit of {domain.name!r}.",
         )
     return domain, float(bandwidth) / domain.span
 
@@ -81,10 +84,11 @@ def _count_nodes(n: int, p: int, width: float | None) -> int:
     elif n <= SHORT:
         nodes = 51
     if nodes * p > MAX_COLUMNS:
-        raise ValueError(
-            f'method="local" would fit {p} terms at {nodes} nodes, and the '
-            f"limit on their product is {MAX_COLUMNS:,}; drop covariates, "
-            'widen the bandwidth, or use method="spline".'
+        raise InputError(
+            Arg("method"),
+            f'="local" would fit {p} terms at {nodes} nodes, and the limit '
+            f"on their product is {MAX_COLUMNS:,}; drop covariates, widen "
+            'the bandwidth, or use method="spline".',
         )
     return nodes
 
@@ -107,12 +111,12 @@ def _candidates(
 def _warn_sparse(domain: Domain, sparse: Any, fault: str) -> None:
     places = domain.low + domain.span * np.linspace(0, 1, len(sparse))[sparse]
     if places.size:
-        warnings.warn(
+        warn(
+            WeakDataWarning,
             f"{places.size} window(s), at {domain.name!r} between "
-            f"{places[0]:g} and {places[-1]:g}, {fault}. They were widened, "
-            "so the estimates there rest on distant rows, and those of empty "
-            "windows have no standard error (NaN).",
-            stacklevel=4,
+            f"{places[0]:g} and {places[-1]:g}, {fault}. They were "
+            "widened, so the estimates there rest on distant rows, and "
+            "those of empty windows have no standard error (NaN).",
         )
 
 # %% ../../../nbs/varying/local/fitting.ipynb #98f9132e
@@ -122,17 +126,17 @@ def _block_diagonal(blocks: Floats) -> Any:
 
 
 def _meat(
-    smoother: LocalSmoother, outcome: Outcome, groups: Ints | None
+    smoother: LocalSmoother, final: FixedPoint, groups: Ints | None
 ) -> Any:
     """Return the covariance of the stacked t, as a sparse matrix."""
     (response, weights, _), rows, nodes = (
-        outcome.working,
+        final.working,
         smoother.rows,
         smoother.nodes,
     )
     scores = (
         weights
-        * (response - outcome.step.predictor)
+        * (response - final.step.predictor)
         / (1 - smoother.leverages(weights))
     )
     if groups is None:
@@ -228,9 +232,10 @@ class LocalFit:
     def function(self, j: int, derivative: int = 0) -> Expansion:
         """Return term j, or a derivative of it, as a function on [0, 1]."""
         if derivative > self.degree:
-            raise ValueError(
-                f"derivative is {derivative}, but the local polynomials have "
-                f"degree {self.degree}; fit with a higher `degree`."
+            raise InputError(
+                Arg("derivative"),
+                f" is {derivative}, but the local polynomials have degree "
+                f"{self.degree}; fit with a higher `degree`.",
             )
         if (j, derivative) in self.exact:
             return self.exact[j, derivative]
@@ -263,13 +268,12 @@ def _make_exact(fit: LocalFit, exact: Exact, groups: Ints | None) -> LocalFit:
     good, scales, functions = exact.determined, fit.candidates[0].scales, {}
     failed = np.sum(~good & (fit.least <= fit.candidates[0].widths.min()))
     if failed:
-        warnings.warn(
-            f"{failed} of {len(good)} windows do not determine their "
-            "coefficients: the responses are separated there, or the index "
-            "has too few values. They were shrunk to finite estimates; widen "
-            "the bandwidth, or lower the degree.",
+        warn(
             ConvergenceWarning,
-            stacklevel=4,
+            f"{failed} of {len(good)} windows do not determine their "
+            "coefficients: the responses are separated there, or the "
+            "index has too few values. They were shrunk to finite "
+            "estimates; widen the bandwidth, or lower the degree.",
         )
     for j, r in product(
         range(len(fit.readout)), range(min(fit.degree, 2) + 1)
@@ -296,7 +300,7 @@ class Local(NamedTuple):
 
     fit: LocalFit
     quasi: Quasi
-    outcome: Outcome
+    final: FixedPoint
     bandwidths: Floats
 
 
@@ -330,14 +334,14 @@ def fit_local(
     begin = partial(
         LocalSmoother, rows, n, candidates, max(len(kinds) - 3, 0), inflation
     )
-    quasi, smoother, outcome = maximise(quasi, learner, begin, design.n_free)
-    shares, step = smoother.shares, outcome.step
+    quasi, smoother, final = maximise(quasi, learner, begin, design.n_free)
+    shares, step = smoother.shares, final.step
     widths = np.exp(np.log([min(h, WIDEST) for h, _ in kinds]) @ shares)
     empty = reach(u, nodes, 1) > (width or widths.min())
     used = np.flatnonzero(shares.any(axis=1))
     fit = LocalFit(
         smoother.bins,
-        _meat(smoother, outcome, groups),
+        _meat(smoother, final, groups),
         step.dispersion,
         _readout(design),
         [candidates[c] for c in used],
@@ -351,9 +355,9 @@ def fit_local(
     )
     if not width:
         _warn_sparse(domain, empty, "are empty")
-        return Local(fit, quasi, outcome, widths * domain.span)
+        return Local(fit, quasi, final, widths * domain.span)
     _warn_sparse(domain, least > width, "are empty, or nearly so")
     if n <= EXACT_ROWS:
         exact = solve_exactly(rows, quasi, candidates[0], step, fit.bins.prior)
         fit = _make_exact(fit, exact, groups)
-    return Local(fit, quasi, outcome, np.full(p, float(bandwidth)))
+    return Local(fit, quasi, final, np.full(p, float(bandwidth)))

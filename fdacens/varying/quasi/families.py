@@ -7,7 +7,6 @@ __all__ = ['FAMILIES', 'MOST_POWER', 'CLOSER', 'SHARE', 'MANY', 'ABSURD', 'LONGE
            'read_family', 'is_separated', 'maximise']
 
 # %% ../../../nbs/varying/quasi/families.ipynb #c0b62951
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,11 +14,12 @@ from numbers import Real
 from typing import Any, TypeVar
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
 
 from ...core.checks import Floats, check_choice
+from ...core.errors import Arg, Cell, InputError, warn
 from fdacens.varying.irls import (
-    Outcome,
+    ConvergenceWarning,
+    FixedPoint,
     Step,
     Working,
     iterate,
@@ -62,9 +62,10 @@ def _read_link(link: Any) -> Link:
         return LINKS[link]
     if isinstance(link, tuple | list) and [*map(callable, link)] == [True] * 3:
         return Link(*link)
-    raise ValueError(
-        f"link is {link!r}; pass one of {[*LINKS]}, or three functions: the "
-        "link, its inverse, and the derivative of the inverse."
+    raise InputError(
+        Arg("link"),
+        f" is {link!r}; pass one of {[*LINKS]}, or three functions: the "
+        "link, its inverse, and the derivative of the inverse.",
     )
 
 # %% ../../../nbs/varying/quasi/families.ipynb #ddc2ffe9
@@ -78,10 +79,11 @@ class _Checked:
         values = np.broadcast_to(self.function(mean), mean.shape)
         bad = ~((values > 0) & (values < np.inf))
         if bad.any():
-            raise ValueError(
-                f"variance gives {values[bad][0]:g} at the mean "
-                f"{mean[bad][0]:g}; it must be positive and finite. Choose a "
-                "family whose range holds only means where it is."
+            raise InputError(
+                Arg("variance"),
+                f" gives {values[bad][0]:g} at the mean {mean[bad][0]:g}; it "
+                "must be positive and finite. Choose a family whose range "
+                "holds only means where it is.",
             )
         return values
 
@@ -109,9 +111,10 @@ def _read_variance(
     if isinstance(variance, str) and variance == "power":
         first = own if isinstance(own, Power) else Power(1)
         return first, partial(learn_power, (0.0, MOST_POWER))
-    raise ValueError(
-        f"variance is {variance!r}; pass a power from 0 to {MOST_POWER:g}, a "
-        'function of the mean, "power", "smooth" or None.'
+    raise InputError(
+        Arg("variance"),
+        f" is {variance!r}; pass a power from 0 to {MOST_POWER:g}, a "
+        'function of the mean, "power", "smooth" or None.',
     )
 
 # %% ../../../nbs/varying/quasi/families.ipynb #ac334613
@@ -122,9 +125,13 @@ def _check_response(name: str, y: Floats) -> None:
         fix = "values that are not negative, or choose another family"
         if high == 1:
             fix = "0 and 1, or proportions with the trials as sample_weight"
-        raise ValueError(
-            f"y is {y[bad[0]]:g} in row {bad[0]} ({bad.size} bad in all), but "
-            f"family={name!r} allows {low:g} to {high:g}; pass {fix}."
+        raise InputError(
+            Arg("y"),
+            f" is {y[bad[0]]:g} in ",
+            Cell(bad[0]),
+            f" ({bad.size} bad in all), but ",
+            Arg("family"),
+            f"={name!r} allows {low:g} to {high:g}; pass {fix}.",
         )
 
 
@@ -138,7 +145,7 @@ def _check_link(link: Link, mean: float) -> None:
             link.derivative(eta)[1] * (eta[2] - eta[0]),
         )
     if not np.allclose(found, [mean, means[2] - means[0]], 1e-3, 0):
-        raise ValueError(
+        raise InputError(
             f"The three functions of link disagree at the mean {mean:g}; pass "
             "the link, its inverse, and the derivative of the inverse."
         )
@@ -157,7 +164,7 @@ def read_family(
     if isinstance(function, Power) and (function.power or variance == "power"):
         low = 0
     if np.ptp(y) > 0 == np.ptp(y.clip(low, high)):
-        raise ValueError(
+        raise InputError(
             f"This link and variance need means between {low:g} and "
             f"{high:g}, but y runs from {y.min():g} to {y.max():g}; choose "
             "others."
@@ -170,35 +177,32 @@ def read_family(
 CLOSER, SHARE, MANY, ABSURD = 0.6, 0.1, 0.05, 100.0
 
 
-def is_separated(quasi: Quasi, outcome: Outcome) -> bool:
+def is_separated(quasi: Quasi, final: FixedPoint) -> bool:
     """Say whether the means of some rows are running to an edge."""
-    y, family, new = quasi.y, quasi.family, outcome.step.predictor
+    y, family, new = quasi.y, quasi.family, final.step.predictor
     edge = (y <= family.low) | (y >= family.high)
     if family.link.name not in (*OPEN, "custom") or not edge.any():
         return False
     absurd = edge & (np.abs(new + quasi.offset) > ABSURD)
-    if not outcome.converged or absurd.mean() > MANY:
+    if not final.converged or absurd.mean() > MANY:
         return True
     y = y.clip(family.low, family.high)
-    before, after = (
-        np.abs(quasi.mean(e) - y) for e in (outcome.previous, new)
-    )
+    before, after = (np.abs(quasi.mean(e) - y) for e in (final.previous, new))
     if edge.all() and after.max() < 0.5:
         return True
-    moves = outcome.working.weights * (new - outcome.previous) ** 2
+    moves = final.working.weights * (new - final.previous) ** 2
     return bool(
         moves @ (edge & (after < CLOSER * before)) > SHARE * moves.sum()
     )
 
 # %% ../../../nbs/varying/quasi/families.ipynb #e4157291
 def _soften(quasi: Quasi, extra: int) -> Quasi:
-    warnings.warn(
-        "The covariates predict some responses perfectly (separation), so "
-        "the best coefficients are infinite. The fit was shrunk to finite "
-        "ones, whose sizes and errors mean little; drop or merge the "
-        "covariates that separate.",
+    warn(
         ConvergenceWarning,
-        stacklevel=4,
+        "The covariates predict some responses perfectly (separation), "
+        "so the best coefficients are infinite. The fit was shrunk to "
+        "finite ones, whose sizes and errors mean little; drop or merge "
+        "the covariates that separate.",
     )
     share = extra / (extra + np.count_nonzero(quasi.weights))
     y = quasi.y.clip(quasi.family.low, quasi.family.high)
@@ -210,45 +214,45 @@ LONGEST, WORSE = 20.0, 1.2
 _S = TypeVar("_S", bound=Callable[[Working], Step])
 
 
-def _ran_away(quasi: Quasi, outcome: Outcome) -> bool:
+def _ran_away(quasi: Quasi, final: FixedPoint) -> bool:
     if quasi.family.link.name != "log" or quasi.y.min() <= 0:
         return False
     variance = quasi.family.variance
     if not isinstance(variance, Power) or variance.power < 2:
-        return not outcome.converged
-    eta = (outcome.step.predictor + quasi.offset)[quasi.weights > 0]
+        return not final.converged
+    eta = (final.step.predictor + quasi.offset)[quasi.weights > 0]
     low, high = np.log([quasi.y.min() / ROOM, quasi.y.max() * ROOM])
-    return not (outcome.converged and low < eta.min() <= eta.max() < high)
+    return not (final.converged and low < eta.min() <= eta.max() < high)
 
 
-def _log_misfit(quasi: Quasi, outcome: Outcome) -> float:
-    ratio = quasi.y / quasi.mean(outcome.step.predictor)
+def _log_misfit(quasi: Quasi, final: FixedPoint) -> float:
+    ratio = quasi.y / quasi.mean(final.step.predictor)
     return float(quasi.weights @ np.abs(np.log(ratio)))
 
 
 def _restart(
     quasi: Quasi, begin: Callable[[], _S]
-) -> tuple[Quasi, _S, Outcome]:
+) -> tuple[Quasi, _S, FixedPoint]:
     """Fit from log y in short steps, with the gamma variance if need be."""
     quasi, start = replace(quasi, longest=LONGEST), np.log(quasi.y)
     gamma = replace(quasi, family=replace(quasi.family, variance=Power(2)))
     fits = []
     for each in quasi, gamma:
         smoother = begin()
-        outcome = iterate(each.at(start - quasi.offset), each, smoother)
-        fits.append((each, smoother, outcome))
+        final = iterate(each.at(start - quasi.offset), each, smoother)
+        fits.append((each, smoother, final))
     own, safe = (
-        _log_misfit(quasi, outcome) if outcome.converged else np.inf
-        for *_, outcome in fits
+        _log_misfit(quasi, final) if final.converged else np.inf
+        for *_, final in fits
     )
     if own <= WORSE * safe:
         return fits[0]
-    warnings.warn(
-        f"The variance ({quasi.family.variance}) gives a few extreme rows "
-        "nearly all the weight, so mean^2 was used instead. Errors and tests "
-        "stay valid; consider transforming heavy-tailed covariates.",
+    warn(
         ConvergenceWarning,
-        stacklevel=4,
+        f"The variance ({quasi.family.variance}) gives a few extreme "
+        "rows nearly all the weight, so mean^2 was used instead. Errors "
+        "and tests stay valid; consider transforming heavy-tailed "
+        "covariates.",
     )
     return fits[1]
 
@@ -276,20 +280,20 @@ def _learn(quasi: Quasi, step: Step, learner: Learner) -> Quasi:
 # %% ../../../nbs/varying/quasi/families.ipynb #aa1fb486
 def maximise(
     quasi: Quasi, learner: Learner | None, begin: Callable[[], _S], n_free: int
-) -> tuple[Quasi, _S, Outcome]:
+) -> tuple[Quasi, _S, FixedPoint]:
     """Solve the quasi-likelihood equations; `begin` makes a new smoother."""
     smoother = begin()
-    outcome = iterate(quasi.at(quasi.start()), quasi, smoother)
-    if is_separated(quasi, outcome):
+    final = iterate(quasi.at(quasi.start()), quasi, smoother)
+    if is_separated(quasi, final):
         quasi = _soften(quasi, n_free)
         smoother = begin()
-        outcome = iterate(quasi.at(quasi.start()), quasi, smoother)
-    elif _ran_away(quasi, outcome):
+        final = iterate(quasi.at(quasi.start()), quasi, smoother)
+    elif _ran_away(quasi, final):
         asked = quasi.family
-        quasi, smoother, outcome = _restart(quasi, begin)
+        quasi, smoother, final = _restart(quasi, begin)
         learner = learner if quasi.family == asked else None
     for rule in [learner] * LESSONS if learner else []:
-        quasi = _learn(quasi, outcome.step, rule)
-        outcome = iterate(quasi(outcome.step), quasi, smoother)
-    warn_unsettled(outcome, "the link or the variance may not suit y")
-    return quasi, smoother, outcome
+        quasi = _learn(quasi, final.step, rule)
+        final = iterate(quasi(final.step), quasi, smoother)
+    warn_unsettled(final, "the link or the variance may not suit y")
+    return quasi, smoother, final

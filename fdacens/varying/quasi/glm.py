@@ -14,8 +14,9 @@ import numpy as np
 
 from ...core.blocks import one_blas_thread
 from ...core.checks import Floats, Ints, as_vector, check_choice, is_auto
+from ...core.errors import Arg, InputError
 from ...inputs.layout import Table
-from ...inputs.outcomes import read_target
+from ...inputs.outcomes import read_outcome
 from ..estimator import CoefficientFit, VaryingEstimator
 from ..irls import Working, iterate
 from ..local.fitting import fit_local
@@ -43,13 +44,13 @@ def _fit_spline(
         fresh.inflation = first_inflation(fresh, quasi, groups)
     if quasi.family == FAMILIES["gaussian"] and learner is None:
         working = Working(quasi.y - quasi.offset, quasi.weights)
-        smoother, outcome = fresh, iterate(working, None, fresh)
+        smoother, final = fresh, iterate(working, None, fresh)
     else:
         begin, n_free = partial(copy, fresh), fresh.design.n_free
-        quasi, smoother, outcome = maximise(quasi, learner, begin, n_free)
+        quasi, smoother, final = maximise(quasi, learner, begin, n_free)
     if groups is not None:
-        outcome = settle_inflation(smoother, quasi, outcome, groups)
-    return quasi, conclude(smoother, outcome, groups), smoother.inflation
+        final = settle_inflation(smoother, quasi, final, groups)
+    return quasi, conclude(smoother, final, groups), smoother.inflation
 
 # %% ../../../nbs/varying/quasi/glm.ipynb #939cff8b
 WIDEST = 50.0
@@ -57,7 +58,7 @@ WIDEST = 50.0
 
 def _check_offset(offset: Floats, family: Family) -> Floats:
     if family.link.name == "log" and np.ptp(offset) > WIDEST:
-        raise ValueError(
+        raise InputError(
             f"The offset runs from {offset.min():g} to {offset.max():g}, but "
             "it is added on the log scale; pass the logarithm of an exposure."
         )
@@ -73,13 +74,14 @@ def _read_response(y: Any) -> Floats:
     array = np.asarray(y)
     if array.ndim == 1 and array.dtype.names is None:
         return as_vector(y, "y")
-    values, event = read_target(y, allow_negative=True)
-    if not event.all():
-        raise ValueError(
-            "y is censored, which VaryingCoefficientGLM cannot fit; use "
-            "PartiallyFunctionalRegressor or FunctionalSurvival."
+    outcome = read_outcome(y, allow_negative=True)
+    if not outcome.event.all():
+        raise InputError(
+            Arg("y"),
+            " is censored, which VaryingCoefficientGLM cannot fit; use "
+            "PartiallyFunctionalRegressor or FunctionalSurvival.",
         )
-    return values
+    return outcome.time
 
 # %% ../../../nbs/varying/quasi/glm.ipynb #0120fdbf
 class VaryingCoefficientGLM(VaryingEstimator):
@@ -215,7 +217,7 @@ class VaryingCoefficientGLM(VaryingEstimator):
         """
         check_choice(self.method, "method", ("spline", "local"))
         if self.method == "spline" and not is_auto(self.bandwidth):
-            raise ValueError('A bandwidth needs method="local"; pass that.')
+            raise InputError('A bandwidth needs method="local"; pass that.')
         with one_blas_thread():
             self._estimate(X, y, sample_weight)
         return self

@@ -9,9 +9,10 @@ __all__ = ['FEW_GROUPS', 'STEADY', 'MOST_REFITS', 'read_groups', 'inflation_by',
 import numpy as np
 
 from ...core.checks import Floats, Ints
+from ...core.errors import Arg, InputError
 from ...core.splines import ORDER
 from ...inputs.layout import Table
-from ..irls import Outcome, iterate
+from ..irls import FixedPoint, iterate
 from .likelihood import Quasi
 from ..spline.smoother import SplineSmoother
 from ..spline.standard_errors import meat, robust_scores
@@ -26,19 +27,20 @@ def read_groups(table: Table, weights: Floats) -> Ints | None:
     if groups is not None:
         count = np.count_nonzero(np.bincount(groups, weights))
         if count < FEW_GROUPS:
-            raise ValueError(
-                f"groups has {count} distinct value(s), but errors by group "
-                f"need at least {FEW_GROUPS}; with so few, enter the group "
-                "as covariates instead."
+            raise InputError(
+                Arg("groups"),
+                f" has {count} distinct value(s), but errors by group need "
+                f"at least {FEW_GROUPS}; with so few, enter the group as "
+                "covariates instead.",
             )
     return groups
 
 # %% ../../../nbs/varying/quasi/groups.ipynb #1c1865be
 def inflation_by(
-    groups: Ints, smoother: SplineSmoother, outcome: Outcome
+    groups: Ints, smoother: SplineSmoother, final: FixedPoint
 ) -> float:
     """Return how many times more the groups make the fit wiggle."""
-    piece, scores = smoother.piece, robust_scores(smoother, outcome, None)
+    piece, scores = smoother.piece, robust_scores(smoother, final, None)
     penalised = piece.solution.penalty > 0
     pull = piece.solution.inverse * np.outer(penalised, penalised)
     pull = piece.frame.lift_both(pull, piece.keep)
@@ -64,13 +66,13 @@ def first_inflation(
 
 
 def settle_inflation(
-    smoother: SplineSmoother, quasi: Quasi, outcome: Outcome, groups: Ints
-) -> Outcome:
+    smoother: SplineSmoother, quasi: Quasi, final: FixedPoint, groups: Ints
+) -> FixedPoint:
     """Refit until the smoother's inflation is that of its own residuals."""
     for _ in range(MOST_REFITS):
-        found = inflation_by(groups, smoother, outcome)
+        found = inflation_by(groups, smoother, final)
         if 1 / STEADY < found / smoother.inflation < STEADY:
             break
         smoother.inflation = found
-        outcome = iterate(outcome.working, quasi, smoother)
-    return outcome
+        final = iterate(final.working, quasi, smoother)
+    return final

@@ -5,6 +5,8 @@
 # %% ../../../nbs/varying/spline/design.ipynb #c7882289
 from __future__ import annotations
 
+from ...core.errors import Arg, InputError
+
 # %% auto #0
 __all__ = ['MAX_COLUMNS', 'RIDGE', 'DETERMINED', 'Covariates', 'Products', 'SplineDesign', 'products', 'predict',
            'quadratic_forms', 'matrix', 'describe']
@@ -293,12 +295,13 @@ def matrix(
 # %% ../../../nbs/varying/spline/design.ipynb #55df7e6e
 def _check_names(names: list[str]) -> None:
     if not names:
-        raise ValueError(
-            "X has no covariate and fit_intercept is False, so there is "
-            "nothing to fit; add a column, or the intercept."
+        raise InputError(
+            Arg("X"),
+            " has no covariate and fit_intercept is False, so there is "
+            "nothing to fit; add a column, or the intercept.",
         )
     if len(set(names)) < len(names):
-        raise ValueError(
+        raise InputError(
             f"Two terms are named {max(names, key=names.count)!r}; rename the "
             f"column. The name {INTERCEPT!r} is free if fit_intercept=False."
         )

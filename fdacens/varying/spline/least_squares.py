@@ -14,6 +14,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from ...core.checks import Floats
+from ...core.errors import InputError
 from fdacens.varying.spline.design import (
     DETERMINED,
     MAX_COLUMNS,
@@ -76,7 +77,7 @@ def choose_sizes(
         )
     chosen = design.resized(*best)
     if bic(chosen.sizes) == np.inf:
-        raise ValueError(
+        raise InputError(
             f"Least squares cannot determine {sum(chosen.sizes)} coefficients "
             f"from these {n} samples: there are too few rows, index values or "
             "shapes of curve, or some covariates are constant or collinear. "

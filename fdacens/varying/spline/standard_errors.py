@@ -5,12 +5,13 @@
 # %% ../../../nbs/varying/spline/standard_errors.ipynb #cd93031d
 from __future__ import annotations
 
+from ...core.errors import WeakDataWarning, warn
+
 # %% auto #0
 __all__ = ['ROWS_PER_EDF', 'MOST_LEVERAGE', 'UNSURE', 'UNDERSMOOTH', 'sandwich', 'leverages', 'few_groups', 'robust_scores',
            'cluster_products', 'meat', 'piece_covariance', 'Expansion', 'SplineFit', 'conclude']
 
 # %% ../../../nbs/varying/spline/standard_errors.ipynb #af33b8e2
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -23,7 +24,7 @@ from ...core.checks import Bools, Floats, Ints
 from ...core.reml import derivatives, invert
 from ...core.splines import basis
 from ...inputs.columns import abridge
-from ..irls import Outcome
+from ..irls import FixedPoint
 from fdacens.varying.spline.design import (
     DETERMINED,
     RIDGE,
@@ -46,14 +47,14 @@ def sandwich(inverse: Floats, meat: Floats, prior: Floats) -> Floats:
 ROWS_PER_EDF, MOST_LEVERAGE = 150, 0.8
 
 
-def leverages(smoother: SplineSmoother, outcome: Outcome) -> Floats | float:
+def leverages(smoother: SplineSmoother, final: FixedPoint) -> Floats | float:
     """Return each row's pull on its own fit or, in a long table, the mean."""
-    piece, edf = smoother.piece, outcome.step.edf
+    piece, edf = smoother.piece, final.step.edf
     if smoother.n > ROWS_PER_EDF * edf:
         return edf / smoother.n
     inverse = piece.frame.lift_both(piece.solution.inverse, piece.keep)
     pull = quadratic_forms(smoother.design, smoother.rows, inverse)
-    return np.minimum(outcome.working.weights * pull, MOST_LEVERAGE)
+    return np.minimum(final.working.weights * pull, MOST_LEVERAGE)
 
 
 def few_groups(groups: Ints | None, weights: Floats) -> float:
@@ -65,12 +66,12 @@ def few_groups(groups: Ints | None, weights: Floats) -> float:
 
 
 def robust_scores(
-    smoother: SplineSmoother, outcome: Outcome, groups: Ints | None
+    smoother: SplineSmoother, final: FixedPoint, groups: Ints | None
 ) -> Floats:
     """Return the weighted residuals that leaving each row out would give."""
-    response, weights, _ = outcome.working
-    scores = (response - outcome.step.predictor) * weights
-    scores *= few_groups(groups, weights) / (1 - leverages(smoother, outcome))
+    response, weights, _ = final.working
+    scores = (response - final.step.predictor) * weights
+    scores *= few_groups(groups, weights) / (1 - leverages(smoother, final))
     return scores
 
 # %% ../../../nbs/varying/spline/standard_errors.ipynb #5d48501a
@@ -236,22 +237,22 @@ def _warn_confounded(
         loads = np.sum(vectors[:, values < DETERMINED * weight] ** 2, axis=1)
         terms = np.unique(piece.frame.term[piece.keep][free][loads > 1e-4])
         names = abridge(repr(design.terms[j].name) for j in terms)
-        warnings.warn(
-            f"The data do not determine {len(terms)} term(s): {names}. They "
-            "are constant or collinear, at least in part. Predictions for "
-            "similar rows are sound, but not these coefficients; drop what "
-            "is redundant.",
-            stacklevel=3,
+        warn(
+            WeakDataWarning,
+            f"The data do not determine {len(terms)} term(s): {names}. "
+            "They are constant or collinear, at least in part. "
+            "Predictions for similar rows are sound, but not these "
+            "coefficients; drop what is redundant.",
         )
 
 # %% ../../../nbs/varying/spline/standard_errors.ipynb #81058e24
 def conclude(
-    smoother: SplineSmoother, outcome: Outcome, groups: Ints | None = None
+    smoother: SplineSmoother, final: FixedPoint, groups: Ints | None = None
 ) -> SplineFit:
     """Average the smoother's fits, and work out their errors."""
     design, pieces = smoother.design, smoother.pieces()
-    _warn_confounded(design, pieces[0], outcome.working.weights.sum())
-    scores = robust_scores(smoother, outcome, groups)
+    _warn_confounded(design, pieces[0], final.working.weights.sum())
+    scores = robust_scores(smoother, final, groups)
     spread = meat(design, smoother.rows, scores, groups)
     first, last = pieces[0].coef, pieces[-1].coef
     covariance = np.outer((first - last) / 2, (first - last) / 2)

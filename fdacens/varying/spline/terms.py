@@ -7,7 +7,6 @@ __all__ = ['Kind', 'INTERCEPT', 'FAR', 'BINS', 'SHIFT', 'BULK', 'CROWDED', 'WILD
            'take_columns', 'standardise', 'Domain', 'index_domain', 'curve_moments', 'wild_curves', 'curve_terms']
 
 # %% ../../../nbs/varying/spline/terms.ipynb #0b2b6923
-import warnings
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
@@ -18,6 +17,15 @@ from numpy.typing import NDArray
 from ...core.blocks import map_blocks, sum_blocks
 from ...core.checks import Floats, Ints
 from ...core.curves import quadrature_weights
+from fdacens.core.errors import (
+    Arg,
+    Cell,
+    ExtrapolationWarning,
+    InputError,
+    InputWarning,
+    OutlierWarning,
+    warn,
+)
 from ...core.subsample import NOISE
 from ...inputs.layout import Curve, Table
 
@@ -95,11 +103,11 @@ class Domain:
             (x < self.low - margin) | (x > self.high + margin)
         )
         if count:
-            warnings.warn(
+            warn(
+                ExtrapolationWarning,
                 f"{count} value(s) of {self.name!r} lie far outside its "
                 f"training range, {self.low:g} to {self.high:g}; the "
                 "coefficients are held at the edge.",
-                stacklevel=4,
             )
 
 # %% ../../../nbs/varying/spline/terms.ipynb #017fd1c7
@@ -111,9 +119,11 @@ def index_domain(name: str, index: Floats) -> Domain:
     """Find the range of the index, and how finely its values are spaced."""
     low, high = float(index.min()), float(index.max())
     if high - low <= NOISE * max(abs(low), abs(high)):
-        raise ValueError(
-            f"The index {name!r} is constant, so no coefficient can vary with "
-            "it; choose another column, or pass `index=None`."
+        raise InputError(
+            f"The index {name!r} is constant, so no coefficient can vary "
+            "with it; choose another column, or pass ",
+            Arg("index", "`index=None`"),
+            ".",
         )
     bins = ((index - low) * (BINS / (high - low)) + SHIFT).astype(np.intp)
     counts = np.bincount(bins)
@@ -122,11 +132,11 @@ def index_domain(name: str, index: Floats) -> Domain:
     first, last = np.searchsorted(counts.cumsum(), tails)
     crowded = last - first < CROWDED * BINS
     if crowded and np.ptp(index[(first <= bins) & (bins <= last)]) > 0:
-        warnings.warn(
-            f"{BULK:.0%} of the index {name!r} lies within {CROWDED:.0%} of "
-            "its range, where the coefficients have little room to vary; use "
-            "its logarithm or its ranks, or drop its outliers.",
-            stacklevel=2,
+        warn(
+            InputWarning,
+            f"{BULK:.0%} of the index {name!r} lies within {CROWDED:.0%} "
+            "of its range, where the coefficients have little room to "
+            "vary; use its logarithm or its ranks, or drop its outliers.",
         )
     return Domain(name, low, high, round(BINS / np.diff(taken).min()))
 
@@ -167,11 +177,13 @@ def wild_curves(squares: Floats, weights: Floats) -> Ints:
     limits = np.where(kept[rank] > 0, WILD**2 * kept[rank], np.inf)
     rows = np.flatnonzero((squares > limits).any(axis=1) & (weights > 0))
     if rows.size:
-        warnings.warn(
-            f"{rows.size} row(s), the first being row {rows[0]}, have a curve "
-            f"over {WILD:g} times the usual size and are left out of the fit. "
-            "Check their units, or transform all curves, as by a logarithm.",
-            stacklevel=2,
+        warn(
+            OutlierWarning,
+            f"{rows.size} row(s), the first being ",
+            Cell(rows[0]),
+            f", have a curve over {WILD:g} times the usual size and are "
+            "left out of the fit. Check their units, or transform all "
+            "curves, as by a logarithm.",
         )
     return rows
 
