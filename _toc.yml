@@ -50,6 +50,9 @@ parts:
       - file: nbs/inputs/interpolation
       - file: nbs/inputs/visits
       - file: nbs/inputs/resampling
+      - file: nbs/inputs/factors
+      - file: nbs/inputs/outliers
+      - file: nbs/inputs/encoding
       - file: nbs/inputs/index
         sections:
           - file: nbs/inputs/tables
@@ -102,11 +105,11 @@ parts:
       - file: nbs/survival/local_step
       - file: nbs/survival/averaging
       - file: nbs/survival/mixture
-      - file: nbs/survival/support
       - file: nbs/survival/index
         sections:
           - file: nbs/survival/batches
           - file: nbs/survival/features
+          - file: nbs/survival/support
           - file: nbs/survival/training
           - file: nbs/survival/refit
           - file: nbs/survival/explain

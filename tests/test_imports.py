@@ -50,6 +50,14 @@ def test_a_part_imports_only_what_it_may(part):
         assert {name.split(".")[1] for name in ours} <= allowed, path.name
 
 
+def test_every_package_says_what_it_holds():
+    for path in PACKAGE.glob("**/__init__.py"):
+        summary = ast.get_docstring(
+            ast.parse(path.read_text(encoding="utf-8"))
+        )
+        assert summary and "\n" not in summary, path
+
+
 def test_no_module_imports_a_peer_or_the_notebook_tools():
     for path in PACKAGE.glob("**/*.py"):
         used = {name.split(".")[0] for name in imported(path)}

@@ -7,7 +7,7 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
-from pkgutil import resolve_name
+from pkgutil import resolve_name, walk_packages
 
 import pytest
 
@@ -66,6 +66,15 @@ def test_a_public_name_is_in_the_reference_with_an_example(thing):
     assert thing in map(resolve_name, listed)
     is_result = inspect.isclass(thing) and not hasattr(thing, "fit")
     assert is_result or ">>> " in inspect.getdoc(thing)
+
+
+def test_no_module_lists_a_helper_as_public():
+    listed = re.findall(
+        r":: fdacens\S*\.(\w+)", read(*MANUAL.glob("api/*.md"))
+    )
+    for module in walk_packages(fdacens.__path__, "fdacens."):
+        names = getattr(resolve_name(module.name), "__all__", ())
+        assert {*names} <= {*listed, "main", "use_style"}, module.name
 
 
 def test_the_manual_shows_each_benchmark_once():

@@ -8,11 +8,11 @@ __all__ = ['cdf_band']
 # %% ../../nbs/bands/band.ipynb #bd1f1bec
 from typing import Any
 
-from .result import CdfBand
-from .samples import read_sample
-from .shaped import ShapedBand
-from .testing import choose_procedure
-from ..core.checks import as_confidence, check_choice
+from fdacens.bands.result import CdfBand
+from fdacens.bands.samples import read_sample
+from fdacens.bands.shaped import ShapedBand
+from fdacens.bands.testing import choose_procedure
+from fdacens.core.checks import as_confidence, check_choice
 
 # %% ../../nbs/bands/band.ipynb #92e72056
 def cdf_band(

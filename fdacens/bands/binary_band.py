@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['FEWEST_TRIALS', 'FINEST', 'SHIFTS', 'block_floor', 'ProbabilityBand', 'probability_band']
+__all__ = ['ProbabilityBand']
 
 # %% ../../nbs/bands/binary_band.ipynb #d2e4d549
 from dataclasses import dataclass
@@ -16,11 +16,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaincinv
 
-from .concavity.envelope import Envelope, refine
-from .plots import shade_band
-from ..core.checks import Floats, as_points
-from ..core.results import Summary
-from ..core.style import axes_or_new, limits_name, literal
+from fdacens.bands.concavity.envelope import Envelope, refine
+from fdacens.bands.plots import shade_band
+from fdacens.core.checks import Floats, as_points
+from fdacens.core.results import Summary
+from fdacens.core.style import axes_or_new, limits_name, literal
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

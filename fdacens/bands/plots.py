@@ -6,15 +6,15 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['MOST_POINTS', 'MARGIN', 'thin', 'shade_band', 'against_diagonal']
+__all__ = []
 
 # %% ../../nbs/bands/plots.ipynb #d4d56ad9
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..core.checks import Floats, Ints
-from ..core.style import BLUE, RED, TRUTH, limits_name, shade
+from fdacens.core.checks import Floats, Ints
+from fdacens.core.style import BLUE, RED, TRUTH, limits_name, shade
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from .exact.critical import EXACT_UP_TO
-from .exact.crossing import crossing_probability
-from .samples import Sample, read_law
-from .testing import choose_procedure
-from ..core.checks import as_count, as_level
-from ..core.errors import Arg, InputError
+from fdacens.bands.exact.critical import EXACT_UP_TO
+from fdacens.bands.exact.crossing import crossing_probability
+from fdacens.bands.samples import Sample, read_law
+from fdacens.bands.testing import choose_procedure
+from fdacens.core.checks import as_count, as_level
+from fdacens.core.errors import Arg, InputError
 
 # %% ../../nbs/bands/power.ipynb #a0824036
 def gof_power(

@@ -8,7 +8,7 @@ from __future__ import annotations
 from ..core.errors import Arg, InputError
 
 # %% auto #0
-__all__ = ['OVERHANG', 'CdfBand']
+__all__ = ['CdfBand']
 
 # %% ../../nbs/bands/result.ipynb #fe0531e0
 from dataclasses import dataclass
@@ -18,13 +18,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from .censored import CensoredProcedure
-from .exact.critical import Procedure
-from .plots import against_diagonal, shade_band, thin
-from .samples import Sample, read_law
-from ..core.checks import Floats, Ints, as_points
-from ..core.results import Summary
-from ..core.style import BLUE, axes_or_new, limits_name, literal
+from fdacens.bands.censored import CensoredProcedure
+from fdacens.bands.exact.critical import Procedure
+from fdacens.bands.plots import against_diagonal, shade_band, thin
+from fdacens.bands.samples import Sample, read_law
+from fdacens.core.checks import Floats, Ints, as_points
+from fdacens.core.results import Summary
+from fdacens.core.style import BLUE, axes_or_new, limits_name, literal
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 # %% ../../nbs/bands/result.ipynb #3ec87b1c
 OVERHANG = 0.05
 
-
+# %% ../../nbs/bands/result.ipynb #8483786c
 @dataclass(frozen=True, eq=False, repr=False)
 class CdfBand:
     """A simultaneous confidence band for a distribution function.

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['is_plain_date', 'read_dates', 'dates_if_compact']
+__all__ = []
 
 # %% ../../nbs/cli/dates.ipynb #d0248aef
 import re
@@ -15,8 +15,8 @@ from typing import Any
 
 import pandas as pd
 
-from .names import refuse
-from .numbers import MISSING
+from fdacens.cli.names import refuse
+from fdacens.cli.numbers import MISSING
 
 # %% ../../nbs/cli/dates.ipynb #6f3d028d
 _YEAR_FIRST = r"\d{4}(?:[-/.](?:0?[1-9]|1[0-2])(?!\d)|\d{4}[T ])"

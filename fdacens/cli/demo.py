@@ -8,7 +8,7 @@ from __future__ import annotations
 from ..core.errors import InputError
 
 # %% auto #0
-__all__ = ['LANDMARK', 'YEAR', 'HELD_OUT', 'SHOWN', 'HORIZONS', 'LAST_YEAR', 'EXAMPLE', 'configure', 'run']
+__all__ = []
 
 # %% ../../nbs/cli/demo.ipynb #3c5c4e9a
 from argparse import ArgumentParser, Namespace
@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import fdacens
-from .output import whole_file
+from fdacens.cli.output import whole_file
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

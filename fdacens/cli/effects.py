@@ -6,15 +6,15 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['add_terms', 'with_constants', 'terms', 'report']
+__all__ = []
 
 # %% ../../nbs/cli/effects.ipynb #4d182a17
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from . import options as shared
-from .output import deliver, tell
+from fdacens.cli import options as shared
+from fdacens.cli.output import deliver, tell
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -45,14 +45,10 @@ def with_constants(options: Namespace) -> Namespace:
 
 def terms(options: Namespace, train: Subjects) -> dict[str, Any]:
     """Return the arguments that both models take."""
-    constant = []
-    for name in options.constant:
-        flags = [f"{name}={level}" for level in train.levels.get(name, [])]
-        constant += flags[1:] or [name]
     return {
         "index": options.index,
         "curves": train.curves,
-        "constant": constant or None,
+        "constant": options.constant or None,
     }
 
 # %% ../../nbs/cli/effects.ipynb #80d9425e
@@ -60,7 +56,15 @@ def _effects(model: Any, kinds: Any, limits: dict[str, Any]) -> DataFrame:
     import pandas as pd
 
     parts = []
-    for term, kind in kinds.items():
+    contrasts = {
+        name: [f"{name}={level}" for level in levels[1:] or levels]
+        for name, (_, levels) in model.layout_.factors.items()
+    }
+    for term, kind in (
+        (term, kind)
+        for name, kind in kinds.items()
+        for term in contrasts.get(name, [name])
+    ):
         if kind == "curve":
             curve = model.slope_function(curve=term, **limits)
         else:
@@ -92,5 +96,6 @@ def report(
         tell(f"Limits are {100 * options.confidence_level:g}% {kind}.")
         table = _effects(model, summary.to_frame()["kind"], limits)
     else:
-        table = new.labelled(predict(new.X))
+        with new.blamed():
+            table = new.labelled(predict(new.X))
     deliver(options, table, lambda: model.plot(**limits))

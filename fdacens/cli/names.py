@@ -8,7 +8,7 @@ from __future__ import annotations
 from ..core.errors import InputError
 
 # %% auto #0
-__all__ = ['Kind', 'Wanted', 'wanting', 'fold', 'locate', 'lacking', 'quoted', 'refuse']
+__all__ = []
 
 # %% ../../nbs/cli/names.ipynb #2bb00af1
 import re

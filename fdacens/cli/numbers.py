@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['MISSING', 'NINES', 'FEWEST', 'RANGES', 'read_number', 'find_mark', 'read_numbers', 'check_nines']
+__all__ = []
 
 # %% ../../nbs/cli/numbers.ipynb #74e7a471
 import re
@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .names import refuse
+from fdacens.cli.names import refuse
 
 # %% ../../nbs/cli/numbers.ipynb #dc61bca8
 MISSING = frozenset(

@@ -8,7 +8,7 @@ from __future__ import annotations
 from ..core.errors import InputError
 
 # %% auto #0
-__all__ = ['FIGURES', 'whole_file', 'check_files', 'inert', 'tell', 'deliver']
+__all__ = []
 
 # %% ../../nbs/cli/output.ipynb #3f5cc3ce
 import os

@@ -16,7 +16,7 @@ from fdacens.core.errors import (
 )
 
 # %% auto #0
-__all__ = ['Chosen', 'SAMPLE', 'SAMPLE_CELLS', 'NO_MARK', 'Style', 'FileTable', 'as_code', 'read_table']
+__all__ = []
 
 # %% ../../nbs/cli/table.ipynb #5e8aefc3
 import csv
@@ -32,10 +32,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from . import source
-from .dates import dates_if_compact, is_plain_date, read_dates
-from .delimited import SINGLE, find_heading, has_header, read_rows
-from .names import Kind, Wanted, lacking, locate, quoted, refuse
+from fdacens.cli import source
+from fdacens.cli.dates import dates_if_compact, is_plain_date, read_dates
+from fdacens.cli.delimited import SINGLE, find_heading, has_header, read_rows
+from fdacens.cli.names import Kind, Wanted, lacking, locate, quoted, refuse
 from fdacens.cli.numbers import (
     MISSING,
     check_nines,
@@ -43,8 +43,8 @@ from fdacens.cli.numbers import (
     read_number,
     read_numbers,
 )
-from .totals import check_labels, check_sums
-from ..inputs.columns import abridge
+from fdacens.cli.totals import check_labels, check_sums
+from fdacens.inputs.columns import abridge
 
 # %% ../../nbs/cli/table.ipynb #934c95e0
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Style:
 
 
 @contextmanager
-def _about(name: str, lines: pd.Index[Any] | None = None) -> Iterator[None]:
+def about(name: str, lines: pd.Index[Any] | None = None) -> Iterator[None]:
     """Make messages name the file, and its `lines` in place of rows."""
     unit = "" if lines is None else str(lines.name)
     caught: list[FdacensWarning] = []
@@ -87,7 +87,7 @@ class FileTable:
 
     def blamed(self) -> AbstractContextManager[None]:
         """Make messages name this file, and the line for the library's row."""
-        return _about(self.name, self.frame.index)
+        return about(self.name, self.frame.index)
 
     def complete(self, names: Sequence[str], drop: bool) -> FileTable:
         """Refuse the rows that lack a value in these columns, or drop them."""
@@ -102,7 +102,7 @@ class FileTable:
                 fix += " (--fill-gaps fills the inside of a curve)"
             if gaps[0].mean() > 0.5 and bad.sum() == 1:
                 fix = ", or delete the row if it has units"
-            with _about(self.name):
+            with about(self.name):
                 problem = f"is empty or marked as missing; fill it in{fix}"
                 refuse(self.frame[names[first]], gaps[:, first], problem)
         lines = self.frame.index
@@ -331,7 +331,7 @@ def _named(parsed: _Parsed) -> tuple[pd.DataFrame, list[bool]]:
 def read_table(path: str, wanted: Wanted, style: Style) -> FileTable:
     """Read the wanted columns of a file, or of standard input for `-`."""
     name = "standard input" if path == "-" else path
-    with _about(name):
+    with about(name):
         parsed = _parse(source.read_bytes(path), wanted, style)
         cells, unread = _named(parsed)
         check_labels(cells)

@@ -5,16 +5,17 @@
 # %% ../../nbs/cli/variables.ipynb #7d68fc86
 from __future__ import annotations
 
+from contextlib import AbstractContextManager
+
+from .table import about
 from ..core.errors import InputError
 
 # %% auto #0
-__all__ = ['MAX_LEVELS', 'Levels', 'load', 'outcome', 'read_grid', 'levels_of', 'indicators', 'Subjects', 'read_subjects']
+__all__ = []
 
 # %% ../../nbs/cli/variables.ipynb #3b6df3ca
-import os
 import re
 from argparse import Namespace
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -23,11 +24,11 @@ import numpy as np
 import pandas as pd
 
 import fdacens
-from .names import Wanted, fold, quoted, refuse, wanting
-from .output import tell
-from .table import FileTable, Style, as_code, read_table
-from ..inputs.columns import abridge, check_grid, split_name
-from ..inputs.tables import grid_names
+from fdacens.cli.names import Wanted, fold, quoted, refuse, wanting
+from fdacens.cli.output import tell
+from fdacens.cli.table import FileTable, Style, as_code, read_table
+from fdacens.inputs.columns import abridge, check_grid, numbered
+from fdacens.inputs.tables import grid_names
 
 # %% ../../nbs/cli/variables.ipynb #f0135be5
 def load(
@@ -71,19 +72,16 @@ def outcome(
 def read_grid(pattern: str, columns: list[str]) -> list[float]:
     """Return the number in each of a curve's names."""
     names = [fold(name).replace(",", ".") for name in columns]
-    ending = os.path.commonprefix([name[::-1] for name in names])[::-1]
-    unit = ending.lstrip("0123456789.")
-    parts = [split_name(name.removesuffix(unit)) for name in names]
-    stems = Counter(part[0] for part in parts if part)
-    usual = max(stems, key=stems.__getitem__, default=None)
-    for name, part in zip(columns, parts, strict=True):
-        if part is None or part[0] != usual:
+    families = numbered(names).values()
+    usual = max(families, key=len, default={})
+    for j, name in enumerate(columns):
+        if j not in usual:
             raise InputError(
                 f"--curve {pattern!r} matches {quoted(name)}, but a curve's "
                 "names must differ in one number only; narrow the pattern, "
                 "as in 'bili_[0-9]*'."
             )
-    return [part[1] for part in parts if part]
+    return [*usual.values()]
 
 # %% ../../nbs/cli/variables.ipynb #b442a03c
 def _curves(table: FileTable) -> dict[str, dict[str, str]]:
@@ -111,37 +109,6 @@ def _curve(
     filled = fdacens.CurveResampler(curves=[*names]).fit_transform(cells)
     return pd.DataFrame(filled, cells.index, cells.columns)
 
-# %% ../../nbs/cli/variables.ipynb #9cf49473
-MAX_LEVELS = 100
-Levels = dict[str, list[str]]
-
-
-def levels_of(table: FileTable, factors: Sequence[str]) -> Levels:
-    """Return the sorted levels of each factor."""
-    levels = {n: sorted(table.frame[n].dropna().unique()) for n in factors}
-    for name, found in levels.items():
-        if not 2 <= len(found) <= MAX_LEVELS:
-            raise InputError(
-                f"{table.name}: the factor {name!r} has {len(found):,} "
-                f"level(s), but needs from 2 to {MAX_LEVELS}."
-            )
-        tell(f"factor {name}: {abridge(found)}; the first is the reference")
-    return levels
-
-
-def indicators(table: FileTable, levels: Levels) -> pd.DataFrame:
-    """Return columns such as `sex=m`; NaN where the factor is missing."""
-    columns = {}
-    for name, known in levels.items():
-        codes = table.frame[name]
-        with table.blamed():
-            unseen = codes.notna() & ~codes.isin(known)
-            refuse(codes, unseen, f"is not among the levels {abridge(known)}")
-        for level in known[1:]:
-            flags = (codes == level).astype(float)
-            columns[f"{name}={level}"] = flags.where(codes.notna())
-    return pd.DataFrame(columns, table.frame.index)
-
 # %% ../../nbs/cli/variables.ipynb #2c046a2f
 @dataclass(frozen=True)
 class Subjects:
@@ -151,7 +118,10 @@ class Subjects:
     X: pd.DataFrame
     ids: pd.Series[Any]
     curves: dict[str, list[str]]
-    levels: Levels
+
+    def blamed(self) -> AbstractContextManager[None]:
+        """Make messages name the file, and a row's line or subject."""
+        return about(self.table.name, self.X.index)
 
     def labelled(self, columns: dict[str, Any]) -> pd.DataFrame:
         """Return a table of results that begins with the ids."""
@@ -168,7 +138,6 @@ def _subjects(
     options: Namespace,
     table: FileTable,
     scalars: list[str],
-    levels: Levels | None,
 ) -> Subjects:
     rows = pd.Series(
         range(1, len(table.frame) + 1), table.frame.index, name="row"
@@ -177,13 +146,17 @@ def _subjects(
     inner = {c for names in curves.values() for c in [*names.values()][1:-1]}
     needed = [c for c in table.frame if not (options.fill_gaps and c in inner)]
     table = table.complete([*map(str, needed)], options.drop_missing)
-    levels = levels_of(table, options.factors) if levels is None else levels
     parts = [_curve(table, c, options.fill_gaps) for c in curves.values()]
     X = pd.concat(
-        [*parts, table.frame[scalars], indicators(table, levels)], axis=1
+        [
+            *parts,
+            table.frame[scalars],
+            table.frame[options.factors].astype("category"),
+        ],
+        axis=1,
     )
     ids = table.frame[options.id] if options.id else rows.loc[X.index]
-    return Subjects(table, X, ids, {n: [*curves[n]] for n in curves}, levels)
+    return Subjects(table, X, ids, {n: [*curves[n]] for n in curves})
 
 # %% ../../nbs/cli/variables.ipynb #30da5bb2
 def read_subjects(
@@ -208,11 +181,11 @@ def read_subjects(
             f"{name!r} is named twice; give each column one role."
         )
     table = load(options, options.file, wanted | outcomes)
-    train = _subjects(options, table, scalars, None)
+    train = _subjects(options, table, scalars)
     if options.predict is None:
         return train, None
     table = load(options, options.predict, wanted)
-    new = _subjects(options, table, scalars, train.levels)
+    new = _subjects(options, table, scalars)
     for column in new.X.columns.symmetric_difference(train.X.columns):
         raise InputError(
             f"only one of the two tables has {column!r}; curves must be on "

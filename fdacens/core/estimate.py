@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['SHOWN_ROWS', 'tube_length', 'critical_value', 'CurveEstimate']
+__all__ = ['CurveEstimate']
 
 # %% ../../nbs/core/estimate.ipynb #4a0d1e90
 from dataclasses import dataclass
@@ -17,9 +17,9 @@ import pandas as pd
 from scipy.optimize import brentq
 from scipy.special import ndtr, ndtri
 
-from .checks import Floats, as_level
-from .results import Summary
-from .style import axes_or_new, limits_name, literal, shade
+from fdacens.core.checks import Floats, as_level
+from fdacens.core.results import Summary
+from fdacens.core.style import axes_or_new, limits_name, literal, shade
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -54,7 +54,7 @@ def critical_value(confidence_level: float, length: float = 0.0) -> float:
 # %% ../../nbs/core/estimate.ipynb #131a8773
 SHOWN_ROWS = 7
 
-
+# %% ../../nbs/core/estimate.ipynb #083f7f8e
 @dataclass(frozen=True, repr=False, eq=False)
 class CurveEstimate:
     """An estimated function, with standard errors and confidence limits.

@@ -6,8 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['BLUE', 'RED', 'GREEN', 'ORANGE', 'PURPLE', 'SKY', 'GREY', 'COLORS', 'TRUTH', 'use_style', 'axes_or_new', 'literal',
-           'new_panels', 'limits_name', 'shade']
+__all__ = ['use_style']
 
 # %% ../../nbs/core/style.ipynb #d84fb4b3
 from typing import TYPE_CHECKING, Any

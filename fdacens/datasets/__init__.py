@@ -8,7 +8,7 @@ __all__ = ['load_ceo_salaries', 'load_challenger_orings', 'load_co2', 'load_csf_
            'make_partially_functional', 'make_periodic', 'make_survival', 'make_varying_glm']
 
 # %% ../../nbs/datasets/index.ipynb #416d8700
-from .real import load_pbc, load_tecator
+from fdacens.datasets.real import load_pbc, load_tecator
 from fdacens.datasets.samples import (
     load_ceo_salaries,
     load_challenger_orings,
@@ -22,7 +22,7 @@ from fdacens.datasets.series import (
     load_temperature,
     make_periodic,
 )
-from .survival import make_survival
+from fdacens.datasets.survival import make_survival
 from fdacens.datasets.varying import (
     load_rand_health,
     make_partially_functional,

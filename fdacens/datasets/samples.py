@@ -8,7 +8,7 @@ __all__ = ['load_galaxies', 'load_ceo_salaries', 'load_csf_pvalues', 'load_menar
 # %% ../../nbs/datasets/samples.ipynb #19c3526c
 import pandas as pd
 
-from .real import _read
+from fdacens.datasets.real import _read
 
 # %% ../../nbs/datasets/samples.ipynb #ea2e920b
 def load_galaxies() -> pd.DataFrame:

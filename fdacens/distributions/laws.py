@@ -13,7 +13,7 @@ from ..core.outcome import Outcome
 from .axis import fit_axis
 
 # %% auto #0
-__all__ = ['SLACK', 'SHOWN', 'DRAWN', 'FINE', 'SPENT', 'Distributions']
+__all__ = ['Distributions']
 
 # %% ../../nbs/distributions/laws.ipynb #9d448aaa
 from collections.abc import Callable
@@ -24,7 +24,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..core.blocks import CELLS, map_blocks
+from fdacens.core.blocks import CELLS, map_blocks
 from fdacens.core.checks import (
     Bools,
     Floats,
@@ -34,9 +34,9 @@ from fdacens.core.checks import (
     check_cells,
     check_choice,
 )
-from ..core.style import axes_or_new
-from . import smoothing, summaries
-from .axis import TimeAxis
+from fdacens.core.style import axes_or_new
+from fdacens.distributions import smoothing, summaries
+from fdacens.distributions.axis import TimeAxis
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

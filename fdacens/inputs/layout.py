@@ -5,23 +5,33 @@
 # %% ../../nbs/inputs/layout.ipynb #88217608
 from __future__ import annotations
 
+from collections.abc import Collection
+from dataclasses import field
+from functools import cached_property
+from typing import NamedTuple, NoReturn
+
+import pandas as pd
+
+from ..core.checks import Bools
+from ..core.cluster import is_dask
 from ..core.errors import Arg, InputError
+from .factors import Levels, check_levels, find_levels
 
 # %% auto #0
-__all__ = ['LARGEST', 'MAX_CURVES', 'MAX_SCALARS', 'Layout', 'Table', 'find_layout', 'fit_layout', 'Curve']
+__all__ = []
 
 # %% ../../nbs/inputs/layout.ipynb #237df9f2
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.blocks import map_blocks, take_rows
-from ..core.checks import Floats, Ints, check_cells
-from ..core.subsample import NOISE, fingerprint
+from fdacens.core.blocks import map_blocks, take_rows
+from fdacens.core.checks import Floats, Ints, check_cells
+from fdacens.core.subsample import NOISE, fingerprint
 from fdacens.inputs.columns import (
     Claims,
     Curve,
@@ -33,11 +43,16 @@ from fdacens.inputs.columns import (
     match_header,
     place_curves,
 )
-from .tables import as_matrix, column_names, unwrap
-
-_all_ = ["Curve"]
+from fdacens.inputs.tables import as_matrix, column_names, unwrap
 
 # %% ../../nbs/inputs/layout.ipynb #42e073ce
+class Factor(NamedTuple):
+    """A column of labels, and the labels that training saw."""
+
+    column: int
+    levels: Levels
+
+
 @dataclass(frozen=True, eq=False)
 class Layout:
     """What the columns of a table mean.
@@ -52,12 +67,27 @@ class Layout:
         The column of each scalar, by name, from left to right.
     roles : dict
         The column of each special variable, such as "index" or "groups".
+    factors : dict
+        The `column` and the `levels` of each factor, by name.
+    missing : {None, "raise", "drop", "fill"}
+        What the model does with missing values; None if it has no option.
+    indicators : dict
+        In an encoded table, the columns of each set of indicators.
     """
 
     header: Header
     curves: tuple[Curve, ...]
     scalars: dict[str, int]
     roles: dict[str, int]
+    factors: dict[str, Factor]
+    missing: str | None = None
+    indicators: dict[str, Ints] = field(default_factory=dict)
+
+    @cached_property
+    def parts(self) -> dict[str, Ints]:
+        """The columns of each curve, and then of each scalar."""
+        lone = {name: np.array([j]) for name, j in self.scalars.items()}
+        return {f"curve {c.name!r}": c.columns for c in self.curves} | lone
 
     def read(
         self,
@@ -82,34 +112,50 @@ class Layout:
         match_header(self.header, header, owner)
         if own_grid is not None:
             match_grid(self.curves, own_grid)
-        return as_matrix(table, self.roles.get("groups"))
+        return as_matrix(
+            table, dict(self.factors.values()), self.roles.get("groups")
+        )
 
     def __repr__(self) -> str:
         """Say what was understood, one line a kind of column."""
         lines = [repr(curve) for curve in self.curves]
         if self.scalars:
             lines.append(f"scalars: {abridge(self.scalars, keep=12)}")
+        for name, (_, levels) in self.factors.items():
+            lines.append(f"factor {name!r}: {abridge(levels)}")
         lines += [f"{r}: {self.header.name(j)}" for r, j in self.roles.items()]
         return "\n".join(lines)
 
 # %% ../../nbs/inputs/layout.ipynb #23876394
 LARGEST = 1e100
+GAP, STOPS = 1, 2
 
 
+@np.errstate(invalid="ignore", over="ignore")
 def _block_fingerprints(
     curves: list[slice | Ints], lone: list[int], block: NDArray[Any]
 ) -> Floats:
-    prints = np.empty((len(curves) + len(lone), len(block))).T
-    with np.errstate(invalid="ignore", over="ignore"):
-        for k, columns in enumerate(curves):
-            prints[:, k] = fingerprint(block[:, columns])
-    prints[:, len(curves) :] = block[:, lone]
+    prints = np.zeros((len(curves) + len(lone) + 1, len(block))).T
+    prints[:, len(curves) : -1] = block[:, lone]
+    found = np.where(np.isnan(prints).any(axis=1), GAP, 0)
+    for k, columns in enumerate(curves):
+        prints[:, k] = fingerprint(block[:, columns])
+        if (rows := np.flatnonzero(np.isnan(prints[:, k]))).size:
+            cells = block[rows][:, columns].astype(float)
+            seen = ~np.isnan(cells)
+            mean = cells.sum(axis=1, where=seen) / seen.sum(axis=1)
+            filled = fingerprint(np.where(seen, cells, mean[:, None]))
+            wrong = np.isnan(filled) & seen.any(axis=1)
+            prints[rows, k] = np.where(wrong, np.inf, filled)
+            stops = ~seen[:, -1] & seen.any(axis=1)
+            found[rows] = np.maximum(found[rows], np.where(stops, STOPS, GAP))
+    prints[:, -1] = found
     return prints
 
 # %% ../../nbs/inputs/layout.ipynb #15b7e177
 @dataclass(frozen=True, eq=False)
 class Table:
-    """A table whose cells are all finite, with its layout.
+    """A checked table, with its layout.
 
     Attributes
     ----------
@@ -117,42 +163,57 @@ class Table:
     values : array of shape (n, p)
         Of any real type. It may be the user's own array, memory map or Dask
         array, so it is read through `core.blocks` and never written.
-    fingerprints : list of arrays of shape (n,)
-        One for each curve, scalar and role but "groups", each in its own unit.
-    held : dict of arrays of shape (n,)
-        The scalars and roles by position, which that pass left in memory.
+    prints : array of shape (n, k)
+        A fingerprint of each curve, then each of the `lone` columns itself.
+    lone : dict
+        The place in `prints` of each scalar, factor and role, by column.
+    incomplete : array of shape (n,)
+        Whether each row lacks a value.
     """
 
     layout: Layout
-    values: NDArray[Any]
-    fingerprints: list[Floats]
-    held: dict[int, Floats]
+    values: Any
+    prints: Floats
+    lone: dict[int, int]
+    incomplete: Bools
 
     @classmethod
     def checked(
-        cls, layout: Layout, values: NDArray[Any], n_jobs: int | None = None
+        cls, layout: Layout, values: Any, n_jobs: int | None = None
     ) -> Table:
         """Check the cells and take the fingerprints, in one pass."""
-        roles = sorted(layout.roles, key=lambda role: role == "groups")
-        lone = [*layout.scalars.values(), *(layout.roles[r] for r in roles)]
+        factors = [factor.column for factor in layout.factors.values()]
+        lone = [*layout.scalars.values(), *factors, *layout.roles.values()]
         curves = [curve.where for curve in layout.curves]
-        prints = map_blocks(
+        found = map_blocks(
             partial(_block_fingerprints, curves, lone), values, n_jobs=n_jobs
         )
+        allowed = {"drop": STOPS, "fill": GAP}.get(str(layout.missing), 0)
+        prints, bad = found[:, :-1], found[:, -1] > allowed
         if not -LARGEST < prints.min() <= prints.max() < LARGEST:
-            bad = np.flatnonzero(~(np.abs(prints) < LARGEST).all(axis=1))
-            raise InputError(_bad_cell(layout, values, bad))
-        n_kept = prints.shape[1] - ("groups" in roles)
-        held = dict(zip(lone, prints.T[len(curves) :], strict=True))
-        return cls(layout, values, list(prints.T[:n_kept]), held)
+            bad |= (np.abs(prints) >= LARGEST).any(axis=1)
+        if bad.any():
+            _refuse(layout, values, np.flatnonzero(bad))
+        places = {j: k for k, j in enumerate(lone, len(curves))}
+        return cls(layout, values, prints, places, found[:, -1] > 0)
 
     def __len__(self) -> int:
         """Return the number of rows."""
         return len(self.values)
 
     def column(self, position: int) -> Floats:
-        """Return a scalar or a role, in float64. Do not write to it."""
-        return self.held[position]
+        """Return a lone column, in float64. Do not write to it."""
+        return self.prints[:, self.lone[position]]
+
+    @cached_property
+    def fingerprints(self) -> list[Floats]:
+        """The columns of `prints` but the groups, with the mean for NaN."""
+        groups = self.lone.get(self.layout.roles.get("groups", -1))
+        vectors = [v for k, v in enumerate(self.prints.T) if k != groups]
+        if self.incomplete.any():
+            masked = map(np.ma.masked_invalid, vectors)
+            vectors = [v.filled(v.mean() if v.count() else 0) for v in masked]
+        return sorted(vectors, key=_flatness) if len(vectors) > 1 else vectors
 
     def groups(self) -> Ints | None:
         """Return each row's group as 0, 1, ...; None if there are none."""
@@ -161,32 +222,50 @@ class Table:
         labels = self.column(self.layout.roles["groups"])
         return np.unique(labels, return_inverse=True)[1]
 
+# %% ../../nbs/inputs/layout.ipynb #b2f7c34d
+def _flatness(vector: Floats) -> float:
+    deviation = np.abs(vector - vector.mean())
+    spread = np.sqrt(deviation @ deviation / len(vector))
+    if spread <= NOISE * max(vector.max(), -vector.min()):
+        return 0.0
+    return round(float(deviation.mean() / spread), 6)
+
 # %% ../../nbs/inputs/layout.ipynb #5124dc90
-def _cure(layout: Layout, missing: NDArray[np.bool_], column: int) -> str:
-    for curve in layout.curves:
-        if column in curve.columns and missing[curve.columns[-1]]:
-            return (
-                "The curve stops early. If the event or the end of follow-up "
-                "stopped it, filling it would leak the outcome: cut all "
-                "curves at one time with `landmark`. Otherwise use "
-                '`CurveResampler(ends="hold")`.'
-            )
-        if column in curve.columns:
-            return "Fill the gaps of a curve with `CurveResampler`."
-    return "Drop those rows, or impute the value, as with `SimpleImputer`."
-
-
-def _bad_cell(layout: Layout, values: NDArray[Any], rows: Ints) -> str:
+def _refuse(layout: Layout, values: NDArray[Any], rows: Ints) -> NoReturn:
     row = take_rows(values, rows[:1])[0]
-    column = int(np.argmax(np.abs(row)))  # the first NaN, if there is one
-    where = f"row {rows[0]}, {layout.header.label(column)}"
-    where += f" ({len(rows)} bad {'rows' if len(rows) > 1 else 'row'} in all)"
-    if np.isnan(row[column]):
-        cure = _cure(layout, np.isnan(row), column)
-        return f"X is missing (NaN) in {where}. {cure}"
+    gaps, cure = np.isnan(row), "Drop those rows"
+    column = int(np.argmax(np.where(gaps, 0, np.abs(row))))
+    fault: tuple[Any, ...] = (f"{row[column]:g}", "Use a larger unit.")
     if np.isinf(row[column]):
-        return f"X is infinite in {where}. Correct or drop those rows."
-    return f"X is {row[column]:g} in {where}. Use a larger unit."
+        fault = "infinite", "Correct or drop those rows."
+    elif gaps.any() and not abs(row[column]) >= LARGEST:
+        column = int(gaps.argmax())
+        fault = "missing (NaN)", f"{cure}."
+        if layout.missing:
+            option = Arg("missing", '`missing="drop"`')
+            fault = fault[0], f"{cure}, or pass ", option, "."
+        for own in (curve.columns for curve in layout.curves):
+            if gaps[own[-1]] and not gaps[own].all():
+                column = own[np.flatnonzero(~gaps[own])[-1] + 1]
+                fault = fault[0], _STOPS_EARLY
+            elif column in own and not gaps[own].all():
+                fault = *fault, " `CurveResampler` fills the gaps of a curve."
+    count = f"{len(rows)} bad {'rows' if len(rows) > 1 else 'row'}"
+    where = layout.header.cell(column, rows[0])
+    raise InputError(
+        Arg("X"),
+        f" is {fault[0]} in ",
+        where,
+        f" ({count} in all). ",
+        *fault[1:],
+    )
+
+
+_STOPS_EARLY = (
+    "The curve stops early. If the event or the end of follow-up stopped it, "
+    "filling it would leak the outcome: cut all curves at one time with "
+    '`landmark`. Otherwise use `CurveResampler(ends="hold")`.'
+)
 
 # %% ../../nbs/inputs/layout.ipynb #86e8dd5f
 MAX_CURVES = 100
@@ -200,15 +279,35 @@ def _check_size(layout: Layout) -> None:
             f" has {len(layout.curves)} curves, and the limit is "
             f"{MAX_CURVES}; keep fewer, or join them in `curves=`.",
         )
-    if len(layout.scalars) > MAX_SCALARS:
+    count = len(layout.scalars)
+    count += sum(len(factor.levels) for factor in layout.factors.values())
+    if count > MAX_SCALARS:
         raise InputError(
             Arg("X"),
-            f" has {len(layout.scalars):,} scalars, and the limit is "
+            f" has {count:,} scalars and levels of factors, and the limit is "
             f"{MAX_SCALARS:,}. If they are the points of a curve, say so in "
-            "`curves=`; otherwise reduce them first, as with `PCA`.",
+            "`curves=`; otherwise merge rare levels, or reduce the scalars, "
+            "as with `PCA`.",
         )
 
 # %% ../../nbs/inputs/layout.ipynb #419a21f1
+def _text_columns(
+    table: Any, header: Header, taken: Collection[int]
+) -> dict[int, Levels]:
+    """Return the levels of each column that can be a factor."""
+    if not isinstance(table, pd.DataFrame) and (
+        is_dask(table) or table.dtype.kind != "O"
+    ):
+        return {}
+    frame = pd.DataFrame(table, copy=False)
+    found = {
+        j: find_levels(frame.iloc[:, j], named=bool(header.names))
+        for j, dtype in enumerate(frame.dtypes)
+        if dtype.kind in "OUT" and j not in taken
+    }
+    return {j: levels for j, levels in found.items() if levels}
+
+
 def find_layout(
     X: Any,
     *,
@@ -217,6 +316,7 @@ def find_layout(
     scalars: Any = None,
     roles: Mapping[str, Any] | None = None,
     unclaimed: Unclaimed = "curve",
+    missing: str | None = None,
 ) -> tuple[Layout, NDArray[Any]]:
     """Do as `fit_layout`, but leave the cells unchecked."""
     table, own_grid = unwrap(X, None if isinstance(grid, Mapping) else grid)
@@ -226,7 +326,8 @@ def find_layout(
     special = {role: claims.take_one(given[role], role) for role in given}
     if scalars is not None:
         claims.take(scalars, "scalars")
-    values = as_matrix(table, special.get("groups"))
+    text = _text_columns(table, header, special.values())
+    values = as_matrix(table, text, special.get("groups"))
     if own_grid is not None and claims.owners:
         raise InputError(
             Arg("X"),
@@ -234,7 +335,9 @@ def find_layout(
             "column; pass a frame that has the curve as one of its columns.",
         )
     grid = own_grid if grid is None else grid
-    found = find_curves(claims, values, curves, grid is not None, unclaimed)
+    found = find_curves(
+        claims, values, text, curves, grid is not None, unclaimed
+    )
     placed = place_curves(header, found, grid)
     if own_grid is not None:
         match_grid(placed, own_grid)
@@ -242,18 +345,17 @@ def find_layout(
     rest[list(special.values())] = False
     for columns in found.values():
         rest[columns] = False
+    kept = {j: levels for j, levels in text.items() if rest[j]}
+    if len(kept) < len(text):
+        values = as_matrix(table, kept, special.get("groups"))
+    for j, levels in kept.items():
+        check_levels(pd.DataFrame(table, copy=False).iloc[:, j], levels)
+        rest[j] = False
     lone = {header.name(j): j for j in np.flatnonzero(rest).tolist()}
-    layout = Layout(header, placed, lone, special)
+    factors = {header.name(j): Factor(j, kept[j]) for j in kept}
+    layout = Layout(header, placed, lone, special, factors, missing)
     _check_size(layout)
     return layout, values
-
-# %% ../../nbs/inputs/layout.ipynb #b2f7c34d
-def _flatness(vector: Floats) -> float:
-    deviation = np.abs(vector - vector.mean())
-    spread = np.sqrt(deviation @ deviation / len(vector))
-    if spread <= NOISE * max(vector.max(), -vector.min()):
-        return 0.0
-    return round(float(deviation.mean() / spread), 6)
 
 # %% ../../nbs/inputs/layout.ipynb #efd2eae9
 def fit_layout(X: Any, *, n_jobs: int | None = None, **options: Any) -> Table:
@@ -261,18 +363,19 @@ def fit_layout(X: Any, *, n_jobs: int | None = None, **options: Any) -> Table:
 
     Parameters
     ----------
-    X : array, pandas or polars frame, or scikit-fda object, of n rows
+    X : array, frame, or scikit-fda object, of n rows
     n_jobs : int, optional
         Threads for the pass over the cells.
     **options
         `curves`, `grid` and `scalars`, as the estimators take them.
         `roles` maps names such as "index" to one column each, or to None;
-        only the column of "groups" may hold text. `unclaimed` says what the
-        other columns are when `curves` is None. With "curve", the default,
-        those of an array are one curve (one column alone is a scalar), and
-        numbered families in a frame are curves. "curve_if_grid" differs in
-        that an array has a curve only if `grid` is given. With "scalars"
-        nothing is a curve.
+        only the column of "groups" may hold text. `missing` is kept in the
+        layout, and says which missing values to let through. `unclaimed`
+        says what the other columns are when `curves` is None. With "curve",
+        the default, those of an array are one curve (one column alone is a
+        scalar), and numbered families in a frame are curves. "curve_if_grid"
+        differs in that an array has a curve only if `grid` is given. With
+        "scalars" nothing is a curve.
 
     Returns
     -------
@@ -285,8 +388,4 @@ def fit_layout(X: Any, *, n_jobs: int | None = None, **options: Any) -> Table:
     curve 'curve': 3 points from 2 to 8
     scalars: x0
     """
-    table = Table.checked(*find_layout(X, **options), n_jobs)
-    if len(table.fingerprints) == 1:
-        return table
-    ordered = sorted(table.fingerprints, key=_flatness)
-    return replace(table, fingerprints=ordered)
+    return Table.checked(*find_layout(X, **options), n_jobs)

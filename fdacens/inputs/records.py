@@ -8,7 +8,7 @@ from __future__ import annotations
 from ..core.errors import Arg, Cell, InputError
 
 # %% auto #0
-__all__ = ['listed', 'Records', 'read_records', 'read_curve', 'read_constant', 'read_latest']
+__all__ = []
 
 # %% ../../nbs/inputs/records.ipynb #dffc0d2c
 from dataclasses import dataclass, replace
@@ -17,10 +17,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.checks import Bools, Floats, Ints, as_floats, as_vector
-from .columns import abridge
-from .interpolation import Ragged, gather, visit_order
-from .tables import as_frame
+from fdacens.core.checks import Bools, Floats, Ints, as_floats, as_vector
+from fdacens.inputs.columns import abridge
+from fdacens.inputs.interpolation import Ragged, gather, visit_order
+from fdacens.inputs.tables import as_frame
 
 # %% ../../nbs/inputs/records.ipynb #05533f1d
 def listed(names: Any) -> list[Any]:
@@ -29,6 +29,10 @@ def listed(names: Any) -> list[Any]:
         return []
     many = np.iterable(names) and not isinstance(names, str)
     return list(names) if many else [names]
+
+
+def _label(name: Any) -> Arg:
+    return Arg("visits", f"Column {name!r} of visits", name)
 
 
 def _column(frame: pd.DataFrame, name: Any, argument: str) -> pd.Series[Any]:
@@ -74,17 +78,17 @@ def read_records(visits: Any, id: Any, t: Any) -> Records:
     if frame is None or not len(frame):
         raise InputError(
             Arg("visits"),
-            " must be a pandas or polars frame with one row a visit, and at "
-            "least one row.",
+            " must be a frame with one row a visit, and at least one row.",
         )
     subject, ids = pd.factorize(_column(frame, id, "id"), sort=True)
     if subject.min() < 0:
         raise InputError(
-            f"Column {id!r} of visits is missing in ",
+            _label(id),
+            " is missing in ",
             Cell(subject.argmin()),
             "; correct or drop the rows without an id.",
         )
-    times = as_vector(_column(frame, t, "t"), f"Column {t!r} of visits")
+    times = as_vector(_column(frame, t, "t"), _label(t))
     rows = visit_order(subject, times)
     index = pd.Index(ids, name=id)
     return Records(frame, index, rows, subject[rows], times[rows])
@@ -92,11 +96,12 @@ def read_records(visits: Any, id: Any, t: Any) -> Records:
 # %% ../../nbs/inputs/records.ipynb #65c126b2
 def read_curve(records: Records, name: Any) -> Ragged:
     """Return one variable's measurements, subject by subject."""
-    label = f"Column {name!r} of visits"
+    label = _label(name)
     x = as_floats(_column(records.frame, name, "values"), label)[records.rows]
     if np.isinf(x).any():
         raise InputError(
-            f"{label} is infinite in ",
+            label,
+            " is infinite in ",
             Cell(records.rows[np.isinf(x)].min()),
             "; correct it, or set it to NaN to skip that measurement.",
         )

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.checks import Floats, as_vector
-from ..core.errors import Arg, InputError, InputWarning, warn
-from .columns import MIN_FAMILY, check_grid, grids_by_name
+from fdacens.core.checks import Floats, as_vector
+from fdacens.core.errors import Arg, InputError, InputWarning, warn
+from fdacens.inputs.columns import MIN_FAMILY, check_grid, grids_by_name
 from fdacens.inputs.interpolation import (
     Ragged,
     check_table_size,
@@ -21,7 +21,7 @@ from fdacens.inputs.interpolation import (
     holds_ends,
     interpolate,
 )
-from .outcomes import make_target
+from fdacens.inputs.outcomes import make_target
 from fdacens.inputs.records import (
     Records,
     listed,
@@ -30,7 +30,7 @@ from fdacens.inputs.records import (
     read_latest,
     read_records,
 )
-from .tables import grid_names
+from fdacens.inputs.tables import grid_names
 
 # %% ../../nbs/inputs/visits.ipynb #388ab558
 def _read_curves(records: Records, values: Any) -> dict[str, Ragged]:
@@ -68,7 +68,7 @@ def curves_from_long(
 
     Parameters
     ----------
-    visits : pandas or polars frame
+    visits : pandas, polars or Arrow frame
         One row a visit, in any order.
     id, t : str
         The columns that hold the subject and the time of the visit.
@@ -212,7 +212,7 @@ def landmark(
 
     Parameters
     ----------
-    visits : pandas or polars frame
+    visits : pandas, polars or Arrow frame
         One row a visit, in any order.
     id, t : str
         The columns that hold the subject and the time of the visit.

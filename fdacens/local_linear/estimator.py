@@ -7,9 +7,10 @@ from __future__ import annotations
 
 from ..core.errors import Arg, InputError, WeakDataWarning, warn
 from ..core.outcome import Outcome
+from ..inputs.estimator import fitting
 
 # %% auto #0
-__all__ = ['MAX_SCAN', 'MAX_REFIT', 'MAX_TERMS', 'N_BINS', 'LocalLinearDensity']
+__all__ = ['LocalLinearDensity']
 
 # %% ../../nbs/local_linear/estimator.ipynb #2c7672ec
 import numbers
@@ -19,8 +20,8 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
-from ..core.blocks import map_blocks, one_blas_thread, take_rows
-from ..core.censoring import censoring_weights
+from fdacens.core.blocks import map_blocks, one_blas_thread, take_rows
+from fdacens.core.censoring import censoring_weights
 from fdacens.core.checks import (
     Bools,
     Floats,
@@ -29,17 +30,17 @@ from fdacens.core.checks import (
     as_vector,
     is_auto,
 )
-from ..core.kernels import Kernel, read_kernel
-from ..core.results import Summary
-from ..core.subsample import content_shuffle
-from ..distributions.axis import fit_axis
-from ..distributions.estimator import SurvivalEstimator, warn_far
-from ..distributions.laws import Distributions
-from ..inputs.layout import Table
-from ..inputs.outcomes import is_plain, read_outcome
-from ..inputs.rounding import rounding_step
-from . import bandwidths, proper
-from .geometry import fit_geometry
+from fdacens.core.kernels import Kernel, read_kernel
+from fdacens.core.results import Summary
+from fdacens.core.subsample import subsample
+from fdacens.distributions.axis import fit_axis
+from fdacens.distributions.estimator import SurvivalEstimator, warn_far
+from fdacens.distributions.laws import Distributions
+from fdacens.inputs.layout import Table
+from fdacens.inputs.outcomes import is_plain, read_outcome
+from fdacens.inputs.rounding import rounding_step
+from fdacens.local_linear import bandwidths, proper
+from fdacens.local_linear.geometry import fit_geometry
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -114,7 +115,7 @@ def _check_size(smoother: bandwidths.KernelSmoother, search: bool) -> None:
 # %% ../../nbs/local_linear/estimator.ipynb #02a67978
 N_BINS = 128
 
-
+# %% ../../nbs/local_linear/estimator.ipynb #7da14915
 class LocalLinearDensity(SurvivalEstimator):
     r"""Local linear density of a censored response given a curve.
 
@@ -127,7 +128,8 @@ class LocalLinearDensity(SurvivalEstimator):
     ----------
     curves, grid, scalars : optional
         What the columns of X are. With several curves or any scalar, each is
-        scaled to a total variance of 1 and the squared distances add.
+        scaled to a total variance of 1 and the squared distances add. A
+        different level of a factor adds 2, as a scalar does on average.
     metric : str or callable, default="l2"
         "l2", "derivative", "second-derivative", "components", or
         ``metric(queries, training)`` giving (a, n) distances between rows.
@@ -158,6 +160,8 @@ class LocalLinearDensity(SurvivalEstimator):
     ----------
     n_neighbors_, radius_, bandwidth_ : number or None
         The values used; one of the first two is None.
+    outliers_ : ndarray of int
+        Training rows too far out to set the scales of the distance.
     cv_scores_ : DataFrame or None
         The score of each size of ball (rows) and bandwidth, if searched.
 
@@ -195,20 +199,22 @@ class LocalLinearDensity(SurvivalEstimator):
         self.bandwidth, self.n_jobs = bandwidth, n_jobs
         self.kernel, self.time_kernel = kernel, time_kernel
 
+    @fitting
     def fit(self, X: Any, y: Any) -> Self:
         """Fit to n rows and a censored target, or to any n plain numbers."""
-        table = self._fit_table(
-            X, y, curves=self.curves, grid=self.grid, scalars=self.scalars
-        )
+        table = self._fit_predictors(X, y, set_aside=False)
         self._lifetime = not is_plain(y)
         outcome = read_outcome(y, allow_negative=not self._lifetime)
-        order = content_shuffle(
-            *table.fingerprints, outcome.time, outcome.event
+        order = subsample(
+            len(table),
+            len(table),
+            *table.fingerprints,
+            outcome.time,
+            outcome.event,
         )
         smoother = self._smoother(table, order, outcome)
         step = rounding_step(outcome.time[outcome.event])
-        with one_blas_thread():
-            self._fit = self._choose(smoother, table, step)
+        self._fit = self._choose(smoother, table, step)
         self.n_neighbors_ = None if self._fit.radius else self._fit.count
         self.radius_ = self._fit.radius or None
         self.bandwidth_ = self._fit.bandwidth
@@ -225,7 +231,8 @@ class LocalLinearDensity(SurvivalEstimator):
         kernels = _read_kernels(self.kernel, self.time_kernel)
         degree, count = as_count(self.degree, "degree", 0), self.n_components
         count = None if count is None else as_count(count, "n_components")
-        geometry = fit_geometry(table, order, self.metric, self.locate, count)
+        usual = order[~np.isin(order, self.outliers_)]
+        geometry = fit_geometry(table, usual, self.metric, self.locate, count)
         if not len(geometry.spacing):
             warn(
                 WeakDataWarning,

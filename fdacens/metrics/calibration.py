@@ -9,8 +9,7 @@ from ..core.errors import Arg, Cell, InputError
 from ..core.outcome import Outcome
 
 # %% auto #0
-__all__ = ['GROUP_SIZE', 'MAX_GROUPS', 'Calibration', 'calibration_curve', 'calibration_bias', 'calibration_slope', 'checkable',
-           'coverage', 'interval_coverage']
+__all__ = ['Calibration', 'calibration_curve', 'interval_coverage']
 
 # %% ../../nbs/metrics/calibration.ipynb #6f95f27d
 from typing import TYPE_CHECKING, Any, cast
@@ -18,7 +17,7 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 import pandas as pd
 
-from ..core.censoring import censoring_survival
+from fdacens.core.censoring import censoring_survival
 from fdacens.core.checks import (
     Floats,
     Ints,
@@ -27,19 +26,19 @@ from fdacens.core.checks import (
     as_floats,
     check_aligned,
 )
-from ..core.concordance import Score
-from ..core.estimate import critical_value
-from ..core.outcome import merge_near_ties
-from ..core.results import Summary
-from ..core.style import BLUE, TRUTH, axes_or_new, limits_name
-from ..inputs.outcomes import is_plain
+from fdacens.core.concordance import Score
+from fdacens.core.estimate import critical_value
+from fdacens.core.outcome import merge_near_ties
+from fdacens.core.results import Summary
+from fdacens.core.style import BLUE, TRUTH, axes_or_new, limits_name
+from fdacens.inputs.outcomes import is_plain
 from fdacens.metrics.averages import (
     CensoredMeans,
     combine,
     plain_mean,
     status_weights,
 )
-from .folds import read_groups
+from fdacens.metrics.folds import read_groups
 from fdacens.metrics.times import (
     check_followed,
     default_horizon,

@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from ..core.checks import Floats, as_vector, check_aligned, check_choice
-from ..core.concordance import concordance, uno_weights
-from ..core.errors import Arg, InputError
-from ..core.outcome import Outcome
-from .times import read_scored
+from fdacens.core.checks import Floats, as_vector, check_aligned, check_choice
+from fdacens.core.concordance import concordance, uno_weights
+from fdacens.core.errors import Arg, InputError
+from fdacens.core.outcome import Outcome
+from fdacens.metrics.times import read_scored
 
 # %% ../../nbs/metrics/concordance.ipynb #ce9133c7
 def _first_weights(

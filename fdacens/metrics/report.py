@@ -15,8 +15,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ..core.checks import Floats, Ints, check_choice
-from ..core.estimate import critical_value
+from fdacens.core.checks import Floats, Ints, check_choice
+from fdacens.core.estimate import critical_value
 from fdacens.core.style import (
     BLUE,
     GREY,
@@ -25,11 +25,11 @@ from fdacens.core.style import (
     limits_name,
     shade,
 )
-from ..inputs.outcomes import is_plain
-from ..inputs.rounding import Rounding
-from .calibration import Calibration, calibration_curve
-from .heldout import NAMES, HeldOut
-from .times import read_scored, read_times
+from fdacens.inputs.outcomes import is_plain
+from fdacens.inputs.rounding import Rounding
+from fdacens.metrics.calibration import Calibration, calibration_curve
+from fdacens.metrics.heldout import NAMES, HeldOut
+from fdacens.metrics.times import read_scored, read_times
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

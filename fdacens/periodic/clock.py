@@ -5,10 +5,13 @@
 # %% ../../nbs/periodic/clock.ipynb #f85eef63
 from __future__ import annotations
 
+import narwhals.stable.v2 as nw
+
 from ..core.errors import Arg, InputError, InputWarning, warn
+from ..inputs.tables import as_series
 
 # %% auto #0
-__all__ = ['DAY', 'YEAR', 'COARSEST', 'gathered', 'is_table', 'time_column', 'Clock', 'check_resolution']
+__all__ = []
 
 # %% ../../nbs/periodic/clock.ipynb #b4be1394
 import datetime
@@ -20,11 +23,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.blocks import map_blocks
-from ..core.checks import Floats, as_floats, as_vector
-from ..core.cluster import check_dask, is_dask
-from ..inputs.columns import Header, select
-from ..inputs.tables import as_matrix, column_names, unwrap
+from fdacens.core.blocks import map_blocks
+from fdacens.core.checks import Floats, as_floats, as_vector
+from fdacens.core.cluster import check_dask, is_dask
+from fdacens.inputs.columns import Header, select
+from fdacens.inputs.tables import as_matrix, column_names, unwrap
 
 # %% ../../nbs/periodic/clock.ipynb #607510f9
 def gathered(column: Any) -> Any:
@@ -48,8 +51,10 @@ def time_column(X: Any, key: Any, n_jobs: int | None = None) -> pd.Series[Any]:
         X = gathered(X)
         if np.ma.is_masked(X):
             X = as_floats(X, "X")
-        if hasattr(X, "to_frame") and not isinstance(X, pd.Series | pd.Index):
-            return time_column(X.to_frame(), 0)  # a polars series
+        if not isinstance(X, pd.Series | pd.Index):
+            X = nw.from_native(X, series_only=True, pass_through=True)
+        if isinstance(X, nw.Series):
+            return as_series(X)
         plain = isinstance(X, pd.Series | pd.Index)
         return pd.Series(X if plain else np.atleast_1d(X), copy=False)
     table = unwrap(X)[0]
@@ -63,9 +68,6 @@ def time_column(X: Any, key: Any, n_jobs: int | None = None) -> pd.Series[Any]:
             copy=False,
         )
     column: pd.Series[Any] = table.iloc[:, int(chosen[0])]
-    if hasattr(X, "get_columns"):  # polars hands its dates over in UTC
-        if zone := getattr(X.dtypes[int(chosen[0])], "time_zone", None):
-            column = column.dt.tz_localize("UTC").dt.tz_convert(zone)
     return column
 
 # %% ../../nbs/periodic/clock.ipynb #bcc59054

@@ -12,6 +12,7 @@ from fdacens.core.errors import (
     WeakDataWarning,
     warn,
 )
+from ..inputs.estimator import fitting
 
 # %% auto #0
 __all__ = ['PeriodicRegressor']
@@ -25,14 +26,13 @@ from sklearn.base import RegressorMixin
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ..core.blocks import map_blocks, one_blas_thread
-from ..core.checks import Floats, as_confidence, as_vector, is_auto
-from ..core.cluster import count_chunks
-from ..core.results import Summary, TestResult
-from ..inputs.estimator import TableEstimator
-from ..inputs.tables import unwrap
-from . import report
-from .bands import SignalEstimate, default_phases, limits
+from fdacens.core.blocks import map_blocks
+from fdacens.core.checks import Floats, as_confidence, as_vector, is_auto
+from fdacens.core.results import Summary, TestResult
+from fdacens.inputs.estimator import TableEstimator
+from fdacens.inputs.tables import unwrap
+from fdacens.periodic import report
+from fdacens.periodic.bands import SignalEstimate, default_phases, limits
 from fdacens.periodic.clock import (
     Clock,
     check_resolution,
@@ -47,8 +47,8 @@ from fdacens.periodic.fit.backfitting import (
     fit_signal,
     least_squares,
 )
-from .fit.folding import Samples, phase_of
-from .fit.streaming import Stream
+from fdacens.periodic.fit.folding import Samples, phase_of
+from fdacens.periodic.fit.streaming import Stream
 from fdacens.periodic.search.aliases import (
     Search,
     find_period,
@@ -143,6 +143,7 @@ class PeriodicRegressor(RegressorMixin, TableEstimator):
         self.origin = origin
         self.n_jobs = n_jobs
 
+    @fitting
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit to times X, of shape (n,) or (n, p), and values y, (n,).
 
@@ -151,20 +152,17 @@ class PeriodicRegressor(RegressorMixin, TableEstimator):
         """
         column, series = self._read(X, y, sample_weight, reset=True)
         check_rows(series[0])
-        times, values, roots = in_order(*series, self.n_jobs)
+        times, values, roots = in_order(*series)
         start = times[0]
         times = times - start if start else times
         self._search: Search | None = None
-        with one_blas_thread():
-            if self.period is None:
-                self._search = self._find(times, values, roots)
-            period = self._search.period if self._search else self._given()
-            check_coverage(times, period)
-            check_resolution(column, period)
-            samples = Samples.at(
-                period, times, values, roots, self.n_jobs, count_chunks(X)
-            )
-            self._solve(samples, self.robust)
+        if self.period is None:
+            self._search = self._find(times, values, roots)
+        period = self._search.period if self._search else self._given()
+        check_coverage(times, period)
+        check_resolution(column, period)
+        samples = Samples.at(period, times, values, roots, self.n_jobs)
+        self._solve(samples, self.robust)
         if self._search is None:
             check_phases(self._fit.design.gaps, f"{period:.4g}{self._unit}")
         self._publish(period, start, start)

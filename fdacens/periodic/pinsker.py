@@ -8,8 +8,7 @@ from __future__ import annotations
 from ..core.errors import Arg, InputError
 
 # %% auto #0
-__all__ = ['fourier_coefficients', 'variance_proxy', 'weight_grid', 'penalty_factor', 'costs', 'PinskerEstimate',
-           'pinsker_estimate']
+__all__ = ['PinskerEstimate', 'pinsker_estimate']
 
 # %% ../../nbs/periodic/pinsker.ipynb #f7084630
 from dataclasses import dataclass
@@ -19,10 +18,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ..core.checks import Floats, as_count, as_floats, as_vector
-from ..core.results import Summary
-from ..core.style import axes_or_new
-from .basis import as_real, fourier_basis
+from fdacens.core.checks import Floats, as_count, as_floats, as_vector
+from fdacens.core.results import Summary
+from fdacens.core.style import axes_or_new
+from fdacens.periodic.basis import as_real, fourier_basis
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -6,10 +6,10 @@
 from __future__ import annotations
 
 from ..core.errors import Arg
+from ..core.subsample import subsample
 
 # %% auto #0
-__all__ = ['SHOWN_HARMONICS', 'SIGNIFICANT', 'SHOWN_ROWS', 'SHOWN_BINS', 'describe_fit', 'harmonic_table', 'listed', 'doubt',
-           'plot_samples', 'plot_search']
+__all__ = []
 
 # %% ../../nbs/periodic/report.ipynb #4db6f100
 from typing import TYPE_CHECKING
@@ -17,10 +17,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ..core.style import GREY, RED, axes_or_new
-from .fit.backfitting import PeriodicFit
-from .fit.folding import interpolate, phase_of
-from .search.aliases import Search
+from fdacens.core.style import GREY, RED, axes_or_new
+from fdacens.periodic.fit.backfitting import PeriodicFit
+from fdacens.periodic.fit.folding import interpolate, phase_of
+from fdacens.periodic.search.aliases import Search
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -102,7 +102,7 @@ def plot_samples(
 ) -> Axes:
     """Scatter some of the samples, less the trend, against their phase."""
     probe, ax = fit.probe, axes_or_new(ax)
-    rows = np.random.default_rng(0).permutation(len(probe))[:SHOWN_ROWS]
+    rows = subsample(len(probe), SHOWN_ROWS)
     trend = interpolate(fit.curves.trend, probe.clock / fit.curves.span)
     x, y = (
         period * phase_of(probe.cycles - origin + 1e-9),

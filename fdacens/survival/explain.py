@@ -5,8 +5,10 @@
 # %% ../../nbs/survival/explain.ipynb #b07826e8
 from __future__ import annotations
 
+from itertools import chain
+
 # %% auto #0
-__all__ = ['MOST_CURVES', 'MOST_SCALARS', 'weight_table', 'verdicts', 'directions', 'plot_model']
+__all__ = []
 
 # %% ../../nbs/survival/explain.ipynb #2f1ad086
 from typing import TYPE_CHECKING, Any
@@ -14,14 +16,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ..core.checks import Floats
-from ..core.style import BLUE, COLORS, GREY, literal, new_panels
-from ..inputs.layout import Layout
-from .averaging import GATE
-from .features import Features
-from .indices import IndexModel
-from .mixture import Mixture
-from .newton import AnyFit
+from fdacens.core.checks import Floats
+from fdacens.core.style import BLUE, COLORS, GREY, literal, new_panels
+from fdacens.inputs.layout import Layout
+from fdacens.survival.averaging import GATE
+from fdacens.survival.features import Features
+from fdacens.survival.indices import IndexModel
+from fdacens.survival.mixture import Mixture
+from fdacens.survival.newton import AnyFit
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -86,7 +88,7 @@ def directions(
     """Return the guide's and the learned directions, in the units of X."""
     slopes = pd.DataFrame(_slopes(mixture, len(features.sizes)))
     by_group = [
-        slopes[features.groups == g].to_numpy()
+        slopes[features.groups.clip(0) == g].to_numpy()
         for g in range(len(features.curves) + 1)
     ]
     values = np.zeros((layout.header.width, slopes.shape[1]))
@@ -102,7 +104,8 @@ def directions(
         for c in layout.curves
         for j, s in zip(c.columns, c.grid, strict=True)
     }
-    places |= {j: (name, np.nan) for name, j in layout.scalars.items()}
+    lone = chain(layout.scalars.values(), *layout.indicators.values())
+    places |= {j: (layout.header.name(j), np.nan) for j in lone}
     index = pd.MultiIndex.from_tuples(
         places.values(), names=["term", "position"]
     )

@@ -5,10 +5,18 @@
 # %% ../../nbs/varying/estimator.ipynb #a04db811
 from __future__ import annotations
 
+from dataclasses import replace
+from itertools import chain
+
+from ..core.checks import as_floats
 from ..core.errors import Arg, InputError
+from ..core.outcome import Outcome
+from ..inputs.encoding import encoder_for_regression
+from ..inputs.outcomes import is_plain, read_outcome
+from .spline.terms import take_columns
 
 # %% auto #0
-__all__ = ['POINTS', 'FINE', 'NO_INDEX', 'MOST_CONSTANTS', 'CoefficientFit', 'VaryingEstimator']
+__all__ = []
 
 # %% ../../nbs/varying/estimator.ipynb #69884735
 from typing import TYPE_CHECKING, Any, Protocol
@@ -26,16 +34,16 @@ from fdacens.core.checks import (
     as_vector,
     check_choice,
 )
-from ..core.estimate import CurveEstimate, critical_value, tube_length
-from ..core.results import Summary, TestResult
-from ..core.style import GREY, literal, new_panels
-from ..inputs.columns import abridge, select
-from ..inputs.estimator import TableEstimator
-from ..inputs.layout import Table
-from .spline.design import Covariates, SplineDesign
-from .spline.hypotheses import score_test
-from .spline.standard_errors import Expansion, SplineFit
-from .spline.terms import Domain
+from fdacens.core.estimate import CurveEstimate, critical_value, tube_length
+from fdacens.core.results import Summary, TestResult
+from fdacens.core.style import GREY, literal, new_panels
+from fdacens.inputs.columns import abridge, select
+from fdacens.inputs.estimator import TableEstimator
+from fdacens.inputs.layout import Table
+from fdacens.varying.spline.design import Covariates, SplineDesign
+from fdacens.varying.spline.hypotheses import score_test
+from fdacens.varying.spline.standard_errors import Expansion, SplineFit
+from fdacens.varying.spline.terms import Domain
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -89,16 +97,30 @@ def _limits(
     return np.array([estimate, se, low, high])
 
 # %% ../../nbs/varying/estimator.ipynb #8ab04db1
-def _find_term(design: SplineDesign, model: TableEstimator, key: Any) -> int:
-    names = [term.name for term in design.terms]
+def _find_terms(
+    design: SplineDesign, model: TableEstimator, key: Any
+) -> list[int]:
+    """Return the term that `key` names, or all the contrasts of a factor."""
     if isinstance(key, int | np.integer):
         header = model.layout_.header
         key = header.name(select(header, key, "term")[0])
-    if str(key) not in names:
-        raise InputError(
-            Arg("term"), f" is {key!r}; choose among {abridge(names, 12)}."
-        )
-    return names.index(str(key))
+    found = [
+        j
+        for j, t in enumerate(design.terms)
+        if str(key) in (t.name, t.variable)
+    ]
+    if not found:
+        names = abridge((term.name for term in design.terms), 12)
+        raise InputError(Arg("term"), f" is {key!r}; choose among {names}.")
+    return found
+
+
+def _find_term(design: SplineDesign, model: TableEstimator, key: Any) -> int:
+    found = _find_terms(design, model, key)
+    if len(found) > 1:
+        names = abridge(design.terms[j].name for j in found)
+        raise InputError(Arg("term"), f" is a factor; choose among {names}.")
+    return found[0]
 
 # %% ../../nbs/varying/estimator.ipynb #01937926
 def _panels(ax: Any, count: int) -> NDArray[Any]:
@@ -138,9 +160,47 @@ class VaryingEstimator(RegressorMixin, TableEstimator):
     """Base of the estimators whose coefficients are functions."""
 
     n_jobs: int | None
+    missing: str
+    fit_intercept: bool
     _fit: CoefficientFit
     _spline: SplineFit
     _facts: dict[str, object]
+
+    def _fit_data(
+        self, X: Any, y: Any, sample_weight: Any, **options: Any
+    ) -> tuple[Table, Outcome]:
+        """Return the encoded table, and the responses with their weights."""
+        check_choice(self.missing, "missing", ("raise", "drop"))
+        check_choice(self.fit_intercept, "fit_intercept", (True, False))
+        options |= {"n_jobs": self.n_jobs, "missing": self.missing}
+        table = self._fit_table(X, y, sample_weight, **options)
+        if self.missing == "drop" and is_plain(y):
+            y = as_floats(y, "y")
+            gaps = np.isnan(y).reshape(len(y), -1).any(axis=1)
+            table = replace(table, incomplete=table.incomplete | gaps)
+            y = y[np.where(gaps, gaps.argmin(), np.arange(len(y)))]
+        outcome = read_outcome(
+            y,
+            allow_negative=True,
+            merge=not is_plain(y),
+            sample_weight=sample_weight,
+        )
+        self._encoder, weights, self.outliers_ = encoder_for_regression(
+            table, outcome, self.fit_intercept, self.n_jobs
+        )
+        self._dropped = int(table.incomplete.sum())
+        outcome = replace(outcome, weight=weights, subject=table.groups())
+        return self._in_memory(self._encoder.encode(table)), outcome
+
+    def _in_memory(self, table: Table) -> Table:
+        """Hold the contrasts, and the scalars with their gaps filled."""
+        if not (table.layout.indicators or table.incomplete.any()):
+            return table
+        lone = [*table.lone, *chain(*table.layout.indicators.values())]
+        held = take_columns(table.values, lone, self.n_jobs)
+        curves = np.nan_to_num(table.prints[:, : len(table.layout.curves)])
+        places = {j: k for k, j in enumerate(lone, curves.shape[1])}
+        return replace(table, prints=np.hstack([curves, held]), lone=places)
 
     def _keep(
         self,
@@ -150,14 +210,19 @@ class VaryingEstimator(RegressorMixin, TableEstimator):
         fit: CoefficientFit | None = None,
     ) -> None:
         self._spline, self._fit = spline, fit or spline
-        names = [term.name for term in spline.design.terms]
-        self.edf_ = dict(zip(names, self._fit.edf.tolist(), strict=True))
+        names = [term.variable for term in spline.design.terms]
+        self.edf_ = dict.fromkeys(names, 0.0)
+        for name, edf in zip(names, self._fit.edf.tolist(), strict=True):
+            self.edf_[name] += edf
         self.n_basis_ = dict(zip(names, spline.design.sizes, strict=True))
         self.dispersion_ = dispersion
         self._facts = {"rows": n, "dispersion": dispersion}
+        if self._dropped:
+            self._facts["incomplete rows dropped"] = self._dropped
 
     def _rows(self, X: Any) -> tuple[Covariates, Table]:
-        design, table = self._design, self._read_table(X, self.n_jobs)
+        design = self._design
+        table = self._in_memory(self._read_table(X, self.n_jobs))
         return design.rows(table, self.n_jobs, new=True), table
 
     @property
@@ -209,8 +274,9 @@ class VaryingEstimator(RegressorMixin, TableEstimator):
         Parameters
         ----------
         term : str or int
-            "intercept", or the name or position of a column of X. The
-            intercept is the predictor where all covariates and curves are 0.
+            "intercept", the name or position of a column of X, or a level
+            of a factor, as in "site=b", for its difference from the first.
+            The intercept is the predictor where all covariates are 0.
         at : array-like of shape (m,), optional
             Values of the index; by default 101 across its training range.
             Beyond that range, the value at the edge is held.
@@ -268,8 +334,8 @@ class VaryingEstimator(RegressorMixin, TableEstimator):
         Parameters
         ----------
         term : str, int or list of them, optional
-            "intercept", a column of X, or the name of a curve. A list is
-            tested jointly. The default is all that vary with the index.
+            "intercept", a column of X, or the name of a curve. A list, or a
+            factor, is tested jointly. The default is all that vary.
         null : {"constant", "zero"}, default="constant"
 
         Returns
@@ -282,7 +348,9 @@ class VaryingEstimator(RegressorMixin, TableEstimator):
         terms = list(range(design.n_varying))
         if term is not None:
             keys = term if isinstance(term, list | tuple) else [term]
-            terms = sorted({_find_term(design, self, key) for key in keys})
+            terms = sorted(
+                {j for k in keys for j in _find_terms(design, self, k)}
+            )
         if not terms or (
             null == "constant" and min(design.sizes[j] for j in terms) == 1
         ):
@@ -291,7 +359,7 @@ class VaryingEstimator(RegressorMixin, TableEstimator):
                 f" is {term!r}, which the model does not allow to vary; name "
                 'a term, and pass null="zero".',
             )
-        names = abridge(design.terms[j].name for j in terms)
+        names = abridge({design.terms[j].variable: 0 for j in terms})
         result = score_test(self._spline, terms, null == "zero")
         return TestResult(*result, f"Null hypothesis: {names} {null}")
 
@@ -303,24 +371,27 @@ class VaryingEstimator(RegressorMixin, TableEstimator):
         Summary
             For each term: its kind, its effective degrees of freedom, the
             p-values of `test`, and, if constant, its estimate and error.
+            A factor has one row; with two levels, its estimate is the second
+            less the first.
         """
         rows = {}
-        for j, term in enumerate(self._design.terms):
-            row: dict[str, object] = {
-                "kind": term.kind,
-                "edf": self._fit.edf[j],
-            }
-            if term.kind == "constant":
+        for name, edf in self.edf_.items():
+            j, *others = _find_terms(self._design, self, name)
+            kind = self._design.terms[j].kind
+            row: dict[str, object] = {"kind": kind, "edf": edf}
+            if kind != "constant":
+                row["p_constant"] = self.test(name).pvalue
+            elif not others:
                 estimate, se = self._fit.function(j).at(np.zeros(1))
                 row |= {"estimate": estimate[0], "se": se[0]}
-            else:
-                row["p_constant"] = self.test(term.name).pvalue
-            rows[term.name] = row | {
-                "p_zero": self.test(term.name, "zero").pvalue
-            }
+            rows[name] = row | {"p_zero": self.test(name, "zero").pvalue}
         order = ["kind", "edf", "estimate", "se", "p_constant", "p_zero"]
         table = pd.DataFrame.from_dict(rows, orient="index").filter(order)
-        return Summary(type(self).__name__, self._facts, table)
+        facts = self._facts | {
+            f"levels of {name}": abridge(levels)
+            for name, (_, levels) in self.layout_.factors.items()
+        }
+        return Summary(type(self).__name__, facts, table)
 
     def plot(
         self,

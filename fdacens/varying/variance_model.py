@@ -5,9 +5,10 @@
 # %% ../../nbs/varying/variance_model.ipynb #be5bbc06
 from __future__ import annotations
 
+from ..core.subsample import subsample
+
 # %% auto #0
-__all__ = ['LARGEST_RATIO', 'REACH', 'ROUGHLY', 'SPLINES', 'SAMPLE', 'fit_log_variance', 'VarianceModel', 'fit_variance',
-           'sample_rows']
+__all__ = []
 
 # %% ../../nbs/varying/variance_model.ipynb #130e6f58
 from dataclasses import dataclass
@@ -15,18 +16,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr
 
-from ..core.blocks import CELLS, map_blocks
-from ..core.checks import Bools, Floats, Ints
-from ..core.reml import Problem, Solution, directions, minimise
-from ..core.splines import basis
-from fdacens.core.subsample import (
-    NOISE,
-    content_key,
-    ranking,
-    stratified_places,
-)
-from .irls import Step, Working, iterate
-from .spline.design import DETERMINED
+from fdacens.core.blocks import CELLS, map_blocks
+from fdacens.core.checks import Bools, Floats, Ints
+from fdacens.core.reml import Problem, Solution, directions, minimise
+from fdacens.core.splines import basis
+from fdacens.core.subsample import NOISE
+from fdacens.varying.irls import Step, Working, iterate
+from fdacens.varying.spline.design import DETERMINED
 
 # %% ../../nbs/varying/variance_model.ipynb #561c8803
 LARGEST_RATIO, REACH, ROUGHLY = 20.0, 8.0, 0.1
@@ -112,14 +108,10 @@ def fit_variance(
 SAMPLE = 20_000
 
 
-def sample_rows(
-    weights: Floats, *content: Floats | Bools, n_jobs: int | None = None
-) -> Ints:
+def sample_rows(weights: Floats, *content: Floats | Bools) -> Ints:
     """Pick rows of positive weight, by their content if there are many."""
     rows = np.flatnonzero(weights > 0)
     if len(rows) <= SAMPLE:
         return rows
-    if np.ptp(weights):
-        content = tuple(part[rows] for part in (*content, weights))
-    order = ranking(content_key(*content), n_jobs)
-    return rows[order[stratified_places(len(rows), SAMPLE)]]
+    content = tuple(part[rows] for part in (*content, weights))
+    return rows[subsample(len(rows), SAMPLE, *content)]

@@ -26,7 +26,7 @@ def tidy(app: Any, docname: str, source: list[str]) -> None:
             cell["metadata"]["tags"] = ["remove-cell"]
         elif "picture" in marks:
             cell["metadata"]["tags"] = ["remove-input"]
-        elif "fold" in marks or ("export" in marks and is_long):
+        elif "fold" in marks or (marks & {"export", "exporti"} and is_long):
             names = ", ".join(re.findall(r"(?m)^(?:def|class) (\w+)", text))
             prompt = {"code_prompt_show": f"Show {names or 'code'}"}
             cell["metadata"].update(tags=["hide-input"], mystnb=prompt)

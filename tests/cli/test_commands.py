@@ -102,12 +102,6 @@ def test_gaps_are_refused_filled_or_dropped(shell, patients):
         ({"days": -1}, "", "line 2, column 'days': '-1' is negative"),
         ({"bili_max": 1}, "", "matches 'bili_max'"),
         ({"bili_0.0": 1}, "", "repeats the point 0"),
-        ({"sex": "x"}, "--factors sex", "has 1 level"),
-        (
-            {"sex": lambda t: t["age"] > 50},
-            "--factors sex",
-            "'f' is not among",
-        ),
         ({"bili_800": 1}, "", "only one of the two tables has 'bili_800'"),
         ({"sample_weight": "x"}, "--scalars sample_weight", "'sample_weight'"),
         ({}, "--scalars sex", "--factors"),

@@ -9,8 +9,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from threadpoolctl import threadpool_limits
 
-from fdacens.core import blocks, subsample
+from fdacens import VaryingCoefficientGLM
+from fdacens.core import blocks
 from fdacens.core.blocks import on_threads, one_blas_thread
 
 quick = settings(max_examples=30, derandomize=True, deadline=None)
@@ -98,23 +100,44 @@ def blas_threads():
     return {pool["num_threads"] for pool in pools}
 
 
-def test_overlapping_fits_leave_blas_as_they_found_it():
-    first, second = one_blas_thread(), one_blas_thread()
-    with blocks._controller().limit(limits=2, user_api="blas"):
-        first.__enter__()
-        second.__enter__()
-        first.__exit__(None, None, None)
+@pytest.fixture
+def two_blas_threads():
+    """Set the number from a thread that ends, and so keeps no control."""
+
+    def set_to(count):
+        with ThreadPoolExecutor(1) as other:
+            other.submit(threadpool_limits, count, "blas").result()
+
+    before = max(blas_threads())
+    set_to(2)
+    yield
+    set_to(before)
+
+
+def test_overlapping_fits_leave_blas_as_they_found_it(two_blas_threads):
+    entered, left = threading.Event(), threading.Event()
+
+    def second():
+        with one_blas_thread():
+            entered.set()
+            left.wait(20)
+
+    program = threading.Thread(target=second)
+    with one_blas_thread():
+        program.start()
+        entered.wait(20)
         assert blas_threads() == {1}
-        second.__exit__(None, None, None)
-        assert blas_threads() == {2}
+    left.set()
+    program.join()
+    assert blas_threads() == {2}
 
 
-@quick
-@given(st.sampled_from([1, 2, 50, 10**9]), st.integers(2, 6), st.booleans())
-def test_a_shared_sort_is_a_sort(distinct, n_jobs, ascending):
-    rng = np.random.default_rng(distinct)
-    values = rng.integers(distinct, size=subsample.LONG + 17).astype(float)
-    values = np.sort(values) if ascending else values
-    rows = subsample.ranking(values, n_jobs)
-    assert (values[rows] == np.sort(values)).all()
-    assert (np.bincount(rows) == 1).all()
+def test_after_a_fit_another_thread_can_limit_blas(two_blas_threads):
+    def limited():
+        with threadpool_limits(1):
+            return blas_threads()
+
+    VaryingCoefficientGLM().fit(np.arange(50.0)[:, None], np.sin(range(50)))
+    with ThreadPoolExecutor(1) as other:
+        assert other.submit(limited).result() == {1}
+    assert blas_threads() == {2}

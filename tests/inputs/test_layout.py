@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
 from fdacens.core.checks import check_aligned, read_weights
-from fdacens.core.subsample import content_shuffle
+from fdacens.core.subsample import subsample
 from fdacens.inputs.layout import fit_layout
 
 NAMES = [f"x_{j}" for j in range(1, 7)]
@@ -193,7 +193,7 @@ def test_bad_tables_and_options(X, options, message):
     [
         (["x_3"], np.nan, "NaN.*row 4, column 'x_3'.*CurveResampler"),
         (["x_5", "x_6"], np.nan, "row 4, column 'x_5'.*landmark"),
-        (["age"], np.nan, "row 4, column 'age'.*impute"),
+        (["age"], np.nan, "row 4, column 'age'.*Drop"),
         (["x_2", "x_3"], [np.inf, -np.inf], "infinite in row 4, column 'x_2'"),
         (["x_2"], 1e308, "row 4, column 'x_2'.*unit"),
     ],
@@ -227,15 +227,14 @@ def test_every_kind_of_missing_value(X):
 @pytest.mark.parametrize(
     ("X", "message"),
     [
-        (frame(n=2).assign(sex=["f", "m"]), "'sex'.*'f'.*OneHotEncoder"),
-        (pl.DataFrame({"a": [1], "sex": ["f"]}), "'sex'.*OneHotEncoder"),
-        (frame(n=2).assign(arm=pd.Categorical([1, 3])), "'arm'.*OneHot"),
-        ([[1, 2], [3, "<5"]], "Column 1 of X holds '<5' in row 1"),
+        (frame().assign(a=[*np.arange(11) / 4, "<5"]), "'<5' in row 11.*'a'"),
+        (frame().assign(x_3=["<5", *"12" * 5, "1"]), "row 0, column 'x_3'"),
+        (frame().assign(id=[*"abcdefghijkl"]), "'id'.*12 different values"),
         (frame().assign(on=pd.Timestamp("2020")), "'on'.*dates"),
         (pl.DataFrame({"a": [1.0], "on": np.ones(1, "M8[ms]")}), "dates"),
     ],
 )
-def test_text_and_dates_are_refused(X, message):
+def test_dates_ids_and_stray_text_are_refused(X, message):
     with pytest.raises(ValueError, match=message):
         fit_layout(X)
 
@@ -330,7 +329,7 @@ def test_the_shuffle_ignores_row_order_column_order_and_units(seed, unit):
     other[NAMES] *= unit
     other = other.iloc[rng.permutation(30), rng.permutation(13)]
     first, second = (
-        Z.index[content_shuffle(*fit_layout(Z).fingerprints)]
+        Z.index[subsample(30, 30, *fit_layout(Z).fingerprints)]
         for Z in (X, other)
     )
     assert_array_equal(first, second)

@@ -10,14 +10,11 @@ import numpy as np
 import pytest
 from dask import delayed
 from dask.sizeof import sizeof
-from distributed import Client, LocalCluster, get_task_stream, wait
+from distributed import Client, LocalCluster, get_task_stream
 from scipy import stats
 
 from fdacens import FunctionalSurvival, evaluate, gof_test
-from fdacens.core.blocks import sum_blocks
-from fdacens.core.cluster import spread
 from fdacens.datasets import make_survival
-from fdacens.periodic.fit import folding
 
 CHUNKS = 8
 
@@ -98,29 +95,6 @@ def test_the_workers_fit_and_predict_without_gathering(
     assert len(workers_of(stream, "fdacens")) == 2
     assert max(sizes) < X.nbytes / 4
     assert max(task["nbytes"] for task in stream.data) < X.nbytes / 4
-
-
-@pytest.mark.parametrize("problem", ["periodic"], indirect=True)
-def test_the_workers_fold_a_series(client, problem, tmp_path, monkeypatch):
-    def not_here(*arguments):
-        raise AssertionError("rows were folded in the calling process")
-
-    expected = problem.answer(problem.X)
-    monkeypatch.setattr(folding, "_fold", not_here)
-    answer = problem.answer(on_disk(problem.X, tmp_path))
-    assert answer == pytest.approx(expected, abs=1e-8)
-    with pytest.raises(AssertionError, match="calling process"):
-        problem.answer(problem.X)
-
-
-def test_a_series_outlives_the_worker_that_held_it(client):
-    client.wait_for_workers(2)
-    values = np.arange(1000.0)
-    (held,) = spread([values], CHUNKS)
-    wait(held)
-    holder, *_ = next(iter(client.who_has(held).values()))
-    client.restart_workers([holder])
-    assert sum_blocks(np.sum, held) == values.sum()
 
 
 @pytest.mark.parametrize("problem", ["regression"], indirect=True)

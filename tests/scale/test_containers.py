@@ -15,7 +15,7 @@ from fdacens import (
     PartiallyFunctionalRegressor,
     make_target,
 )
-from fdacens.core import checks, subsample
+from fdacens.core import checks
 from fdacens.core.blocks import map_blocks, sum_blocks, take_rows
 from fdacens.datasets import make_survival
 from fdacens.inputs.layout import fit_layout
@@ -51,7 +51,7 @@ def test_threads_on_a_read_only_memory_map_change_no_digit(problem, tmp_path):
 
 def test_a_long_table_ignores_row_order_and_threads(problem):
     rng = np.random.default_rng(0)
-    rows = rng.integers(len(problem.X), size=subsample.LONG + 1)
+    rows = rng.integers(len(problem.X), size=2**16 + 1)
     X, y = problem.X[rows], problem.y[rows]
     X[::2] += rng.normal(0, 1e-3, X[::2].shape)
 
@@ -68,7 +68,7 @@ def test_a_long_table_ignores_row_order_and_threads(problem):
 
 
 def test_rows_that_differ_only_in_censoring_ignore_order_and_threads():
-    rng, n = np.random.default_rng(0), subsample.LONG + 1
+    rng, n = np.random.default_rng(0), 2**16 + 1
     X = np.c_[rng.integers(20, 70, n), rng.integers(2, size=n)]
     life = np.round(5 + rng.normal(size=n) * (1 + X[:, 1]))
     stop = rng.integers(3, 11, n)

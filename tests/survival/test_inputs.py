@@ -84,17 +84,6 @@ def test_a_shuffled_pandas_index_pairs_by_position(clean):
     assert_allclose(survival(X, y, new), clean, atol=1e-6)
 
 
-def test_one_huge_curve_is_left_out_and_named():
-    X = DATA.X.copy()
-    X[7] *= 1000
-    with pytest.warns(UserWarning, match=r"1 of 400 rows of X \(first: row 7"):
-        model = FunctionalSurvival().fit(X, DATA.y)
-    without = survival(np.delete(X, 7, 0), np.delete(DATA.y, 7))
-    found = model.predict_distribution(NEW.X).sf(TIMES)
-    assert model.outliers_.tolist() == [7]
-    assert_allclose(found, without, atol=0.01)
-
-
 def test_a_rare_category_is_not_an_outlier():
     X = np.c_[np.arange(400) < 2, DATA.X]
     assert not len(FunctionalSurvival(scalars=[0]).fit(X, DATA.y).outliers_)

@@ -59,7 +59,7 @@ def raw_design(size, curve_size):
         scalars=[1, 2],
         grid=DATA["t"],
     )
-    design = engine.describe(table, np.ones(80), fit_intercept=False)[0]
+    design = engine.describe(table, np.ones(80), fit_intercept=False)
     design = design.resized(size, curve_size)
     gains = np.repeat([term.gain for term in design.terms], design.sizes)
     return design, design.rows(table), dense_design(size, curve_size) * gains

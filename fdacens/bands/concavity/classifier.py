@@ -6,9 +6,10 @@
 from __future__ import annotations
 
 from ...core.errors import Arg, Cell, InputError
+from ...inputs.estimator import fitting
 
 # %% auto #0
-__all__ = ['WHOLE', 'BiLogConcaveClassifier']
+__all__ = ['BiLogConcaveClassifier']
 
 # %% ../../../nbs/bands/concavity/classifier.ipynb #880e2dd9
 from typing import TYPE_CHECKING, Any, Self
@@ -21,9 +22,9 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils import column_or_1d
 from sklearn.utils.validation import check_is_fitted
 
-from ..binary_band import ProbabilityBand, probability_band
-from .binary import deviance_residuals, fit_rising
-from ..plots import thin
+from fdacens.bands.binary_band import ProbabilityBand, probability_band
+from fdacens.bands.concavity.binary import deviance_residuals, fit_rising
+from fdacens.bands.plots import thin
 from fdacens.core.checks import (
     Floats,
     as_confidence,
@@ -31,10 +32,10 @@ from fdacens.core.checks import (
     check_choice,
     read_weights,
 )
-from ...core.results import Summary
-from ...core.style import BLUE
-from ...inputs.estimator import TableEstimator
-from ...inputs.layout import Table
+from fdacens.core.results import Summary
+from fdacens.core.style import BLUE
+from fdacens.inputs.estimator import TableEstimator
+from fdacens.inputs.layout import Table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -139,6 +140,7 @@ class BiLogConcaveClassifier(ClassifierMixin, TableEstimator):
     def _covariate(self, table: Table) -> Floats:
         return np.asarray(table.values[:, self.layout_.roles["index"]], float)
 
+    @fitting
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit the curve.
 

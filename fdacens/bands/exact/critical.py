@@ -6,8 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['SECANT_STEPS', 'CLOSE', 'PRODUCT', 'LARGEST_KAPPA', 'SIDES', 'EXACT_UP_TO', 'ANCHORS', 'WARM_START_FROM', 'FRACTIONS',
-           'Procedure']
+__all__ = []
 
 # %% ../../../nbs/bands/exact/critical.ipynb #868c61c4
 import math
@@ -17,9 +16,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from .crossing import rising_crossing
-from .methods import Method
-from ...core.checks import Floats
+from fdacens.bands.exact.crossing import rising_crossing
+from fdacens.bands.exact.methods import Method
+from fdacens.core.checks import Floats
 
 # %% ../../../nbs/bands/exact/critical.ipynb #b7f2ffd6
 def _straighten(level: float) -> float:

@@ -6,23 +6,20 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['PROBE_ROWS', 'STRETCHES', 'SHORTEST', 'LONGEST', 'Samples', 'tabulate', 'interpolate', 'phase_of', 'Curves', 'Sums',
-           'fold', 'fold_weights']
+__all__ = []
 
 # %% ../../../nbs/periodic/fit/folding.ipynb #b61ae26e
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
 from scipy.fft import irfft
 
-from ...core.blocks import sum_blocks
-from ...core.checks import Floats, Ints
-from ...core.cluster import spread
-from ...core.jit import jit
-from ...core.subsample import stratified_places
-from ..basis import Complex
+from fdacens.core.blocks import sum_blocks
+from fdacens.core.checks import Floats, Ints
+from fdacens.core.jit import jit
+from fdacens.core.subsample import subsample
+from fdacens.periodic.basis import Complex
 
 # %% ../../../nbs/periodic/fit/folding.ipynb #12d161aa
 PROBE_ROWS = 2**15
@@ -35,7 +32,7 @@ class Samples:
     `cycles` sets the phase of each sample and `clock` its place on the trend.
     They are the same array, unless a sample is a mean over several periods.
     `roots` holds the square roots of the precision weights, and `n_jobs`
-    threads pass over the rows; Dask does if `n_chunks` is positive.
+    threads pass over the rows.
     """
 
     cycles: Floats
@@ -43,7 +40,6 @@ class Samples:
     values: Floats
     roots: Floats
     n_jobs: int | None = None
-    n_chunks: int = 0
 
     @classmethod
     def at(
@@ -53,21 +49,19 @@ class Samples:
         values: Floats,
         roots: Floats,
         n_jobs: int | None = None,
-        n_chunks: int = 0,
     ) -> Samples:
         """Count ascending times, which start at 0, in periods."""
         cycles = times / period
-        return cls(cycles, cycles, values, roots, n_jobs, n_chunks)
+        return cls(cycles, cycles, values, roots, n_jobs)
 
     def __len__(self) -> int:
         """Return the number of samples."""
         return len(self.values)
 
-    @cached_property
-    def columns(self) -> tuple[Any, ...]:
-        """The four vectors, placed where the passes over them will run."""
-        vectors = self.cycles, self.clock, self.values, self.roots
-        return spread(vectors, self.n_chunks) if self.n_chunks else vectors
+    @property
+    def columns(self) -> tuple[Floats, ...]:
+        """The four vectors."""
+        return self.cycles, self.clock, self.values, self.roots
 
     @cached_property
     def span(self) -> float:
@@ -79,7 +73,7 @@ class Samples:
         """A fixed random subset of at most `PROBE_ROWS` samples."""
         rows: slice | Ints = slice(None)
         if len(self) > PROBE_ROWS:
-            rows = stratified_places(len(self), PROBE_ROWS)
+            rows = np.sort(subsample(len(self), PROBE_ROWS))
         return Samples(
             self.cycles[rows],
             self.clock[rows],

@@ -6,16 +6,16 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['N_RUNS', 'N_CELLS', 'CHUNK', 'Stream']
+__all__ = []
 
 # %% ../../../nbs/periodic/fit/streaming.ipynb #3fcad397
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...core.checks import Floats
-from .design import SLACK
-from .folding import Samples
+from fdacens.core.checks import Floats
+from fdacens.periodic.fit.design import SLACK
+from fdacens.periodic.fit.folding import Samples
 
 # %% ../../../nbs/periodic/fit/streaming.ipynb #9ee81a95
 N_RUNS, N_CELLS = 32, 4096

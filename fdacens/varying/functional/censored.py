@@ -9,8 +9,7 @@ from ...core.errors import Arg, InputError
 from ...core.outcome import Outcome
 
 # %% auto #0
-__all__ = ['DIGITS', 'LEAST_INFORMATION', 'UPDATES', 'FEW', 'residual_law', 'impute', 'noise_features', 'Responses',
-           'check_events', 'LocationScale', 'Residuals']
+__all__ = []
 
 # %% ../../../nbs/varying/functional/censored.ipynb #f2b0bc2f
 from dataclasses import dataclass
@@ -20,12 +19,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from ...core.censoring import kaplan_meier
-from ...core.checks import Bools, Floats, Ints
-from ..irls import Step, Working
-from ..spline.design import Covariates, SplineDesign
-from ..spline.terms import take_columns
-from ..variance_model import VarianceModel, fit_variance
+from fdacens.core.censoring import kaplan_meier
+from fdacens.core.checks import Bools, Floats, Ints
+from fdacens.varying.irls import Step, Working
+from fdacens.varying.spline.design import Covariates, SplineDesign
+from fdacens.varying.spline.terms import take_columns
+from fdacens.varying.variance_model import VarianceModel, fit_variance
 
 # %% ../../../nbs/varying/functional/censored.ipynb #bc9a1f75
 def residual_law(residuals: Floats, event: Bools) -> tuple[Floats, Floats]:

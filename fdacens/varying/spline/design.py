@@ -8,8 +8,7 @@ from __future__ import annotations
 from ...core.errors import Arg, InputError
 
 # %% auto #0
-__all__ = ['MAX_COLUMNS', 'RIDGE', 'DETERMINED', 'Covariates', 'Products', 'SplineDesign', 'products', 'predict',
-           'quadratic_forms', 'matrix', 'describe']
+__all__ = []
 
 # %% ../../../nbs/varying/spline/design.ipynb #cf8357aa
 from collections.abc import Collection
@@ -21,11 +20,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.blocks import CELLS, map_blocks, sum_blocks
-from ...core.checks import Floats
-from ...core.curves import quadrature_weights
-from ...core.splines import ORDER, basis
-from ...inputs.layout import Table
+from fdacens.core.blocks import CELLS, map_blocks, sum_blocks
+from fdacens.core.checks import Floats
+from fdacens.core.curves import quadrature_weights
+from fdacens.core.splines import ORDER, basis
+from fdacens.inputs.layout import Table
 from fdacens.varying.spline.cross_products import (
     cell_moments,
     piecewise,
@@ -314,17 +313,20 @@ def _scalar_terms(
     constant: Collection[int],
 ) -> tuple[list[Term], Domain | None]:
     """Return the terms that are no curves, and the domain of the index."""
-    name, index = table.layout.header.name, table.layout.roles.get("index")
-    columns = sorted(
-        table.layout.scalars.values(), key=lambda j: j in constant
-    )
+    layout = table.layout
+    name, index = layout.header.name, layout.roles.get("index")
+    source = {j: j for j in layout.scalars.values()}
+    for factor, own in layout.indicators.items():
+        source |= dict.fromkeys(own.tolist(), layout.factors[factor].column)
+    columns = sorted(source, key=lambda j: (source[j] in constant, source[j]))
     values = np.reshape([*map(table.column, columns)], (-1, len(table)))
     centre, gain = standardise(values, weights / weights.sum(), centred)
     kind: Kind = "constant" if index is None else "varying"
     terms = [intercept_term(kind)] if centred else []
     for k, j in enumerate(columns):
-        own = "constant" if j in constant else kind
-        terms.append(Term(name(j), own, np.array([j]), centre[[k]], gain[k]))
+        form = "constant" if source[j] in constant else kind
+        term = Term(name(j), form, np.array([j]), centre[[k]], gain[k])
+        terms.append(replace(term, factor=name(source[j])))
     if index is None:
         return terms, None
     return terms, index_domain(name(index), table.column(index)[weights > 0])
@@ -337,15 +339,15 @@ def describe(
     fit_intercept: bool = True,
     constant: Collection[int] = (),
     n_jobs: int | None = None,
-) -> tuple[SplineDesign, Floats]:
-    """List the terms of a table, and return the weights to fit them with.
+) -> SplineDesign:
+    """List the terms of a table.
 
     The scalars in the columns `constant` get coefficients that do not vary.
     """
     layout = table.layout
     curves: list[Term] = []
     if layout.curves:
-        curves, weights = curve_terms(table, weights, fit_intercept, n_jobs)
+        curves = curve_terms(table, weights, fit_intercept, n_jobs)
     terms, domain = _scalar_terms(table, weights, fit_intercept, constant)
     _check_names([term.name for term in terms + curves])
     domains = (domain,) * len(terms) + tuple(
@@ -354,6 +356,4 @@ def describe(
     )
     sizes, index = (1,) * len(domains), layout.roles.get("index")
     width = layout.header.width
-    return SplineDesign(
-        (*terms, *curves), sizes, domains, index, width
-    ), weights
+    return SplineDesign((*terms, *curves), sizes, domains, index, width)

@@ -8,8 +8,7 @@ from __future__ import annotations
 from ...core.errors import WeakDataWarning, warn
 
 # %% auto #0
-__all__ = ['ROWS_PER_EDF', 'MOST_LEVERAGE', 'UNSURE', 'UNDERSMOOTH', 'sandwich', 'leverages', 'few_groups', 'robust_scores',
-           'cluster_products', 'meat', 'piece_covariance', 'Expansion', 'SplineFit', 'conclude']
+__all__ = []
 
 # %% ../../../nbs/varying/spline/standard_errors.ipynb #af33b8e2
 from collections.abc import Callable
@@ -19,12 +18,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.blocks import CELLS, map_blocks, take_rows
-from ...core.checks import Bools, Floats, Ints
-from ...core.reml import derivatives, invert
-from ...core.splines import basis
-from ...inputs.columns import abridge
-from ..irls import FixedPoint
+from fdacens.core.blocks import CELLS, map_blocks, take_rows
+from fdacens.core.checks import Bools, Floats, Ints
+from fdacens.core.reml import derivatives, invert
+from fdacens.core.splines import basis
+from fdacens.inputs.columns import abridge
+from fdacens.varying.irls import FixedPoint
 from fdacens.varying.spline.design import (
     DETERMINED,
     RIDGE,
@@ -36,7 +35,7 @@ from fdacens.varying.spline.design import (
     products,
     quadratic_forms,
 )
-from .smoother import Piece, SplineSmoother
+from fdacens.varying.spline.smoother import Piece, SplineSmoother
 
 # %% ../../../nbs/varying/spline/standard_errors.ipynb #740e76cd
 def sandwich(inverse: Floats, meat: Floats, prior: Floats) -> Floats:
