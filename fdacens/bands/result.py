@@ -5,8 +5,6 @@
 # %% ../../nbs/bands/result.ipynb #cb446ffa
 from __future__ import annotations
 
-from ..core.errors import Arg, InputError
-
 # %% auto #0
 __all__ = ['CdfBand']
 
@@ -23,6 +21,7 @@ from fdacens.bands.exact.critical import Procedure
 from fdacens.bands.plots import against_diagonal, shade_band, thin
 from fdacens.bands.samples import Sample, read_law
 from fdacens.core.checks import Floats, Ints, as_points
+from fdacens.core.errors import Arg, InputError
 from fdacens.core.results import Summary
 from fdacens.core.style import BLUE, axes_or_new, limits_name, literal
 

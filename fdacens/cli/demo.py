@@ -5,8 +5,6 @@
 # %% ../../nbs/cli/demo.ipynb #5e2712b8
 from __future__ import annotations
 
-from ..core.errors import InputError
-
 # %% auto #0
 __all__ = []
 
@@ -17,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 import fdacens
 from fdacens.cli.output import whole_file
+from fdacens.core.errors import InputError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

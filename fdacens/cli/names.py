@@ -5,8 +5,6 @@
 # %% ../../nbs/cli/names.ipynb #c6471cba
 from __future__ import annotations
 
-from ..core.errors import InputError
-
 # %% auto #0
 __all__ = []
 
@@ -20,6 +18,8 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+
+from fdacens.core.errors import InputError
 
 # %% ../../nbs/cli/names.ipynb #0ede10b0
 Kind = Literal["number", "curve", "time", "label", "code"]

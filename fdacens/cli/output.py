@@ -5,8 +5,6 @@
 # %% ../../nbs/cli/output.ipynb #8d5c5348
 from __future__ import annotations
 
-from ..core.errors import InputError
-
 # %% auto #0
 __all__ = []
 
@@ -22,6 +20,8 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
+
+from fdacens.core.errors import InputError
 
 if TYPE_CHECKING:
     from pandas import DataFrame

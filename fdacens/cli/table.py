@@ -5,16 +5,6 @@
 # %% ../../nbs/cli/table.ipynb #bd11f4e3
 from __future__ import annotations
 
-from contextlib import AbstractContextManager
-
-from fdacens.core.errors import (
-    FdacensWarning,
-    InputError,
-    InputWarning,
-    diverted,
-    warn,
-)
-
 # %% auto #0
 __all__ = []
 
@@ -24,7 +14,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -44,6 +34,13 @@ from fdacens.cli.numbers import (
     read_numbers,
 )
 from fdacens.cli.totals import check_labels, check_sums
+from fdacens.core.errors import (
+    FdacensWarning,
+    InputError,
+    InputWarning,
+    diverted,
+    warn,
+)
 from fdacens.inputs.columns import abridge
 
 # %% ../../nbs/cli/table.ipynb #934c95e0

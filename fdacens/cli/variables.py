@@ -5,11 +5,6 @@
 # %% ../../nbs/cli/variables.ipynb #7d68fc86
 from __future__ import annotations
 
-from contextlib import AbstractContextManager
-
-from .table import about
-from ..core.errors import InputError
-
 # %% auto #0
 __all__ = []
 
@@ -17,6 +12,7 @@ __all__ = []
 import re
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,7 +22,8 @@ import pandas as pd
 import fdacens
 from fdacens.cli.names import Wanted, fold, quoted, refuse, wanting
 from fdacens.cli.output import tell
-from fdacens.cli.table import FileTable, Style, as_code, read_table
+from fdacens.cli.table import FileTable, Style, about, as_code, read_table
+from fdacens.core.errors import InputError
 from fdacens.inputs.columns import abridge, check_grid, numbered
 from fdacens.inputs.tables import grid_names
 

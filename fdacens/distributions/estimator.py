@@ -43,8 +43,9 @@ class DistributionEstimator(TableEstimator, ABC):
         """Read and encode the training table, and set `outliers_`."""
         n_jobs = getattr(self, "n_jobs", None)
         columns = {k: getattr(self, k) for k in ("curves", "grid", "scalars")}
+        columns |= {"missing": "fill", "unclaimed": "long_curve"}
         table = self._fit_table(
-            X, y, min_rows=min_rows, n_jobs=n_jobs, missing="fill", **columns
+            X, y, min_rows=min_rows, n_jobs=n_jobs, **columns
         )
         declared = [] if columns["scalars"] is None else columns["scalars"]
         check_row_numbers(
@@ -65,6 +66,12 @@ class DistributionEstimator(TableEstimator, ABC):
         Where mass lies beyond follow-up, this is the restricted mean.
         """
         return self._means(X)
+
+    def __sklearn_tags__(self) -> Any:
+        """Tell scikit-learn that X may have missing values."""
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
 
     def _means(self, X: Any) -> Floats:
         return self.predict_distribution(X).restricted_mean()

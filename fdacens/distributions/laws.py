@@ -5,13 +5,6 @@
 # %% ../../nbs/distributions/laws.ipynb #28e3f795
 from __future__ import annotations
 
-from scipy.interpolate import make_interp_spline
-
-from ..core.checks import as_vector
-from ..core.errors import Arg, Cell, InputError
-from ..core.outcome import Outcome
-from .axis import fit_axis
-
 # %% auto #0
 __all__ = ['Distributions']
 
@@ -23,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.interpolate import make_interp_spline
 
 from fdacens.core.blocks import CELLS, map_blocks
 from fdacens.core.checks import (
@@ -31,12 +25,15 @@ from fdacens.core.checks import (
     as_floats,
     as_level,
     as_points,
+    as_vector,
     check_cells,
     check_choice,
 )
+from fdacens.core.errors import Arg, Cell, InputError
+from fdacens.core.outcome import Outcome
 from fdacens.core.style import axes_or_new
 from fdacens.distributions import smoothing, summaries
-from fdacens.distributions.axis import TimeAxis
+from fdacens.distributions.axis import TimeAxis, fit_axis
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

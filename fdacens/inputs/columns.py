@@ -335,7 +335,7 @@ def _unnamed_curves(values: NDArray[Any], columns: Ints) -> dict[str, Ints]:
     return {f"x{piece[0]}-x{piece[-1]}": piece for piece in long}
 
 # %% ../../nbs/inputs/columns.ipynb #6dd4b42f
-Unclaimed = Literal["curve", "curve_if_grid", "scalars"]
+Unclaimed = Literal["curve", "long_curve", "curve_if_grid", "scalars"]
 
 
 def find_curves(
@@ -357,7 +357,8 @@ def find_curves(
     rest = claims.free(j for j in range(claims.header.width) if j not in text)
     if has_grid:
         return {"curve": rest}
-    if unclaimed == "curve" and len(rest) > 1:
+    shortest = {"curve": 2, "long_curve": MIN_FAMILY}.get(unclaimed, np.inf)
+    if len(rest) >= shortest:
         return _unnamed_curves(values, rest)
     return {}
 

@@ -5,32 +5,23 @@
 # %% ../../nbs/inputs/layout.ipynb #88217608
 from __future__ import annotations
 
-from collections.abc import Collection
-from dataclasses import field
-from functools import cached_property
-from typing import NamedTuple, NoReturn
-
-import pandas as pd
-
-from ..core.checks import Bools
-from ..core.cluster import is_dask
-from ..core.errors import Arg, InputError
-from .factors import Levels, check_levels, find_levels
-
 # %% auto #0
 __all__ = []
 
 # %% ../../nbs/inputs/layout.ipynb #237df9f2
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from fdacens.core.blocks import map_blocks, take_rows
-from fdacens.core.checks import Floats, Ints, check_cells
+from fdacens.core.checks import Bools, Floats, Ints, check_cells
+from fdacens.core.cluster import is_dask
+from fdacens.core.errors import Arg, InputError
 from fdacens.core.subsample import NOISE, fingerprint
 from fdacens.inputs.columns import (
     Claims,
@@ -43,6 +34,7 @@ from fdacens.inputs.columns import (
     match_header,
     place_curves,
 )
+from fdacens.inputs.factors import Levels, check_levels, find_levels
 from fdacens.inputs.tables import as_matrix, column_names, unwrap
 
 # %% ../../nbs/inputs/layout.ipynb #42e073ce
@@ -373,9 +365,9 @@ def fit_layout(X: Any, *, n_jobs: int | None = None, **options: Any) -> Table:
         layout, and says which missing values to let through. `unclaimed`
         says what the other columns are when `curves` is None. With "curve",
         the default, those of an array are one curve (one column alone is a
-        scalar), and numbered families in a frame are curves. "curve_if_grid"
-        differs in that an array has a curve only if `grid` is given. With
-        "scalars" nothing is a curve.
+        scalar), and numbered families in a frame are curves. With
+        "long_curve" an array needs five columns or a `grid` for that, and
+        with "curve_if_grid" a `grid`. With "scalars" nothing is a curve.
 
     Returns
     -------

@@ -72,7 +72,7 @@ def fit_fence(layout: Layout, sample: Floats) -> Fence:
     return Fence(layout, centre, limits)
 
 # %% ../../nbs/inputs/outliers.ipynb #be6bc1c7
-SAMPLE_ROWS, SAMPLE_CELLS = 4096, 2**22
+SAMPLE_ROWS, SAMPLE_CELLS = 2000, 2**18
 
 
 def sample_of(table: Table) -> Floats:

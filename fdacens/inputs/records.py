@@ -5,8 +5,6 @@
 # %% ../../nbs/inputs/records.ipynb #2ec4eb51
 from __future__ import annotations
 
-from ..core.errors import Arg, Cell, InputError
-
 # %% auto #0
 __all__ = []
 
@@ -18,6 +16,7 @@ import numpy as np
 import pandas as pd
 
 from fdacens.core.checks import Bools, Floats, Ints, as_floats, as_vector
+from fdacens.core.errors import Arg, Cell, InputError
 from fdacens.inputs.columns import abridge
 from fdacens.inputs.interpolation import Ragged, gather, visit_order
 from fdacens.inputs.tables import as_frame

@@ -5,10 +5,6 @@
 # %% ../../nbs/local_linear/estimator.ipynb #9b717586
 from __future__ import annotations
 
-from ..core.errors import Arg, InputError, WeakDataWarning, warn
-from ..core.outcome import Outcome
-from ..inputs.estimator import fitting
-
 # %% auto #0
 __all__ = ['LocalLinearDensity']
 
@@ -30,12 +26,15 @@ from fdacens.core.checks import (
     as_vector,
     is_auto,
 )
+from fdacens.core.errors import Arg, InputError, WeakDataWarning, warn
 from fdacens.core.kernels import Kernel, read_kernel
+from fdacens.core.outcome import Outcome
 from fdacens.core.results import Summary
 from fdacens.core.subsample import subsample
 from fdacens.distributions.axis import fit_axis
 from fdacens.distributions.estimator import SurvivalEstimator, warn_far
 from fdacens.distributions.laws import Distributions
+from fdacens.inputs.estimator import fitting
 from fdacens.inputs.layout import Table
 from fdacens.inputs.outcomes import is_plain, read_outcome
 from fdacens.inputs.rounding import rounding_step

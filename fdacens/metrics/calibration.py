@@ -5,9 +5,6 @@
 # %% ../../nbs/metrics/calibration.ipynb #21ae6e65
 from __future__ import annotations
 
-from ..core.errors import Arg, Cell, InputError
-from ..core.outcome import Outcome
-
 # %% auto #0
 __all__ = ['Calibration', 'calibration_curve', 'interval_coverage']
 
@@ -27,8 +24,9 @@ from fdacens.core.checks import (
     check_aligned,
 )
 from fdacens.core.concordance import Score
+from fdacens.core.errors import Arg, Cell, InputError
 from fdacens.core.estimate import critical_value
-from fdacens.core.outcome import merge_near_ties
+from fdacens.core.outcome import Outcome, merge_near_ties
 from fdacens.core.results import Summary
 from fdacens.core.style import BLUE, TRUTH, axes_or_new, limits_name
 from fdacens.inputs.outcomes import is_plain

@@ -5,11 +5,6 @@
 # %% ../../nbs/periodic/clock.ipynb #f85eef63
 from __future__ import annotations
 
-import narwhals.stable.v2 as nw
-
-from ..core.errors import Arg, InputError, InputWarning, warn
-from ..inputs.tables import as_series
-
 # %% auto #0
 __all__ = []
 
@@ -20,14 +15,16 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
+import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 
 from fdacens.core.blocks import map_blocks
 from fdacens.core.checks import Floats, as_floats, as_vector
 from fdacens.core.cluster import check_dask, is_dask
+from fdacens.core.errors import Arg, InputError, InputWarning, warn
 from fdacens.inputs.columns import Header, select
-from fdacens.inputs.tables import as_matrix, column_names, unwrap
+from fdacens.inputs.tables import as_matrix, as_series, column_names, unwrap
 
 # %% ../../nbs/periodic/clock.ipynb #607510f9
 def gathered(column: Any) -> Any:

@@ -5,15 +5,6 @@
 # %% ../../nbs/periodic/estimator.ipynb #6d1483da
 from __future__ import annotations
 
-from fdacens.core.errors import (
-    Arg,
-    InputError,
-    InputWarning,
-    WeakDataWarning,
-    warn,
-)
-from ..inputs.estimator import fitting
-
 # %% auto #0
 __all__ = ['PeriodicRegressor']
 
@@ -28,8 +19,15 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fdacens.core.blocks import map_blocks
 from fdacens.core.checks import Floats, as_confidence, as_vector, is_auto
+from fdacens.core.errors import (
+    Arg,
+    InputError,
+    InputWarning,
+    WeakDataWarning,
+    warn,
+)
 from fdacens.core.results import Summary, TestResult
-from fdacens.inputs.estimator import TableEstimator
+from fdacens.inputs.estimator import TableEstimator, fitting
 from fdacens.inputs.tables import unwrap
 from fdacens.periodic import report
 from fdacens.periodic.bands import SignalEstimate, default_phases, limits

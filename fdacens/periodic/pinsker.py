@@ -5,8 +5,6 @@
 # %% ../../nbs/periodic/pinsker.ipynb #2125f989
 from __future__ import annotations
 
-from ..core.errors import Arg, InputError
-
 # %% auto #0
 __all__ = ['PinskerEstimate', 'pinsker_estimate']
 
@@ -19,6 +17,7 @@ import numpy as np
 import pandas as pd
 
 from fdacens.core.checks import Floats, as_count, as_floats, as_vector
+from fdacens.core.errors import Arg, InputError
 from fdacens.core.results import Summary
 from fdacens.core.style import axes_or_new
 from fdacens.periodic.basis import as_real, fourier_basis

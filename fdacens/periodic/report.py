@@ -5,9 +5,6 @@
 # %% ../../nbs/periodic/report.ipynb #09bf59d5
 from __future__ import annotations
 
-from ..core.errors import Arg
-from ..core.subsample import subsample
-
 # %% auto #0
 __all__ = []
 
@@ -17,7 +14,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from fdacens.core.errors import Arg
 from fdacens.core.style import GREY, RED, axes_or_new
+from fdacens.core.subsample import subsample
 from fdacens.periodic.fit.backfitting import PeriodicFit
 from fdacens.periodic.fit.folding import interpolate, phase_of
 from fdacens.periodic.search.aliases import Search

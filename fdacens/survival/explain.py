@@ -5,12 +5,11 @@
 # %% ../../nbs/survival/explain.ipynb #b07826e8
 from __future__ import annotations
 
-from itertools import chain
-
 # %% auto #0
 __all__ = []
 
 # %% ../../nbs/survival/explain.ipynb #2f1ad086
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np

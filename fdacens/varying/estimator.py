@@ -5,20 +5,12 @@
 # %% ../../nbs/varying/estimator.ipynb #a04db811
 from __future__ import annotations
 
-from dataclasses import replace
-from itertools import chain
-
-from ..core.checks import as_floats
-from ..core.errors import Arg, InputError
-from ..core.outcome import Outcome
-from ..inputs.encoding import encoder_for_regression
-from ..inputs.outcomes import is_plain, read_outcome
-from .spline.terms import take_columns
-
 # %% auto #0
 __all__ = []
 
 # %% ../../nbs/varying/estimator.ipynb #69884735
+from dataclasses import replace
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
@@ -31,19 +23,24 @@ from fdacens.core.checks import (
     Floats,
     as_confidence,
     as_count,
+    as_floats,
     as_vector,
     check_choice,
 )
+from fdacens.core.errors import Arg, InputError
 from fdacens.core.estimate import CurveEstimate, critical_value, tube_length
+from fdacens.core.outcome import Outcome
 from fdacens.core.results import Summary, TestResult
 from fdacens.core.style import GREY, literal, new_panels
 from fdacens.inputs.columns import abridge, select
+from fdacens.inputs.encoding import encoder_for_regression
 from fdacens.inputs.estimator import TableEstimator
 from fdacens.inputs.layout import Table
+from fdacens.inputs.outcomes import is_plain, read_outcome
 from fdacens.varying.spline.design import Covariates, SplineDesign
 from fdacens.varying.spline.hypotheses import score_test
 from fdacens.varying.spline.standard_errors import Expansion, SplineFit
-from fdacens.varying.spline.terms import Domain
+from fdacens.varying.spline.terms import Domain, take_columns
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -374,10 +371,10 @@ class VaryingEstimator(RegressorMixin, TableEstimator):
             A factor has one row; with two levels, its estimate is the second
             less the first.
         """
-        rows = {}
+        rows, design = {}, self._design
         for name, edf in self.edf_.items():
-            j, *others = _find_terms(self._design, self, name)
-            kind = self._design.terms[j].kind
+            j, *others = _find_terms(design, self, name)
+            kind = design.terms[j].kind
             row: dict[str, object] = {"kind": kind, "edf": edf}
             if kind != "constant":
                 row["p_constant"] = self.test(name).pvalue

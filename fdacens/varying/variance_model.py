@@ -5,8 +5,6 @@
 # %% ../../nbs/varying/variance_model.ipynb #be5bbc06
 from __future__ import annotations
 
-from ..core.subsample import subsample
-
 # %% auto #0
 __all__ = []
 
@@ -20,7 +18,7 @@ from fdacens.core.blocks import CELLS, map_blocks
 from fdacens.core.checks import Bools, Floats, Ints
 from fdacens.core.reml import Problem, Solution, directions, minimise
 from fdacens.core.splines import basis
-from fdacens.core.subsample import NOISE
+from fdacens.core.subsample import NOISE, subsample
 from fdacens.varying.irls import Step, Working, iterate
 from fdacens.varying.spline.design import DETERMINED
 

@@ -48,7 +48,7 @@ def test_new_rows_may_be_written_differently(shell, patients):
         f"{SURVIVAL} --event-value dead --scalars age --factors sex "
         "--predict new.csv --times 900 --plot f.png"
     )
-    X = patients.filter(regex="bili_|age").assign(m=patients["sex"] == "m")
+    X = patients.filter(regex="bili_|age").assign(sex=patients["sex"])
     model = fdacens.FunctionalSurvival().fit(X, target(patients))
     expected = model.predict_distribution(X[:3]).sf(900)
     assert_allclose(result["survival_900"], expected, 1e-8)

@@ -337,7 +337,7 @@ def test_bad_data_are_named():
         model.raw_density(X, [1, np.nan])
     with pytest.raises(ValueError, match="no events"):
         model.fit(X, make_target(time=y["time"], event=np.zeros(150)))
-    X[7, 2] = np.nan
+    X[7, -1] = np.nan
     with pytest.raises(ValueError, match="row 7.*CurveResampler"):
         model.fit(X, y)
 

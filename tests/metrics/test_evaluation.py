@@ -255,7 +255,7 @@ def test_far_rows_are_counted_over_the_whole_table():
 
 def test_errors_name_the_row_of_the_users_table():
     gappy = X.copy()
-    gappy[77, 3] = np.nan
+    gappy[77, -1] = np.nan
     with pytest.raises(ValueError, match=r"missing \(NaN\) in row 77"):
         evaluate(COX, gappy, Y)
     with pytest.raises(ValueError, match="negative.*row 149"):

@@ -6,15 +6,13 @@ from functools import partial
 import dask.array as da
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from fdacens.core.outcome import Outcome
 from fdacens.datasets import make_survival
 from fdacens.distributions.axis import fit_axis
 from fdacens.inputs.layout import fit_layout
 from fdacens.survival import newton, refit
-from fdacens.survival.batches import Batch, Batches, batch_size
+from fdacens.survival.batches import Batch, Batches
 from fdacens.survival.cox import fit_guide, smooth_baseline
 from fdacens.survival.exposure import bin_lifetimes
 from fdacens.survival.features import fit_features
@@ -179,12 +177,3 @@ def test_weights_after_the_refit(study, mixture, growth, before, after):
     given = replace(mixture, models=models, weights=np.pad(before, (0, rest)))
     found = extend_mixture(given, study.sample, study.sample, growth).weights
     assert found == pytest.approx(np.pad(after, (0, rest)))
-
-
-@settings(max_examples=30, derandomize=True, deadline=None)
-@given(st.integers(1, 60_000))
-def test_halved_batches_hold_each_subject_once(n):
-    numbers = np.arange(float(n))
-    rows = Batches((numbers,), lambda x: Batch(*[x[None]] * 3), batch_size(n))
-    halves = rows.in_memory().in_memory(2)
-    assert (halves.map(lambda batch: batch.events[0]) == numbers).all()

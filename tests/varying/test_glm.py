@@ -600,6 +600,7 @@ def heavy_tailed(seed):
     return np.c_[u, x][kept], rng.wald(np.exp(eta[kept]), 3), eta[kept]
 
 
+@pytest.mark.filterwarnings("ignore::fdacens.OutlierWarning")
 @pytest.mark.parametrize("seed", range(4))
 def test_heavy_tailed_covariates_do_not_throw_the_means(seed):
     table, response, eta = heavy_tailed(seed)

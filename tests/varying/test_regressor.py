@@ -332,7 +332,7 @@ def test_weights(response):
     ("arguments", "message"),
     [
         ({"table": X.assign(u=1.0)}, "index 'u' is constant"),
-        ({"table": X.assign(dose="a")}, "dose.*OneHotEncoder"),
+        ({"table": X.assign(u="a")}, "'a' in row 0, column 'u'"),
         ({"table": X.mask(X == X.iloc[4, 9])}, "row 4.*CurveResampler"),
         ({"table": X.assign(intercept=y)}, "Two terms are named"),
         ({"table": X[:3], "response": y[:3]}, "3 sample.*at least 9"),

@@ -5,9 +5,6 @@
 # %% ../../../nbs/bands/concavity/classifier.ipynb #7c5b6b59
 from __future__ import annotations
 
-from ...core.errors import Arg, Cell, InputError
-from ...inputs.estimator import fitting
-
 # %% auto #0
 __all__ = ['BiLogConcaveClassifier']
 
@@ -32,9 +29,10 @@ from fdacens.core.checks import (
     check_choice,
     read_weights,
 )
+from fdacens.core.errors import Arg, Cell, InputError
 from fdacens.core.results import Summary
 from fdacens.core.style import BLUE
-from fdacens.inputs.estimator import TableEstimator
+from fdacens.inputs.estimator import TableEstimator, fitting
 from fdacens.inputs.layout import Table
 
 if TYPE_CHECKING:

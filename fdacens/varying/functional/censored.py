@@ -5,9 +5,6 @@
 # %% ../../../nbs/varying/functional/censored.ipynb #f4c1d512
 from __future__ import annotations
 
-from ...core.errors import Arg, InputError
-from ...core.outcome import Outcome
-
 # %% auto #0
 __all__ = []
 
@@ -21,6 +18,8 @@ from scipy.special import stdtrit
 
 from fdacens.core.censoring import kaplan_meier
 from fdacens.core.checks import Bools, Floats, Ints
+from fdacens.core.errors import Arg, InputError
+from fdacens.core.outcome import Outcome
 from fdacens.varying.irls import Step, Working
 from fdacens.varying.spline.design import Covariates, SplineDesign
 from fdacens.varying.spline.terms import take_columns

@@ -5,8 +5,6 @@
 # %% ../../../nbs/varying/spline/design.ipynb #c7882289
 from __future__ import annotations
 
-from ...core.errors import Arg, InputError
-
 # %% auto #0
 __all__ = []
 
@@ -23,6 +21,7 @@ from numpy.typing import NDArray
 from fdacens.core.blocks import CELLS, map_blocks, sum_blocks
 from fdacens.core.checks import Floats
 from fdacens.core.curves import quadrature_weights
+from fdacens.core.errors import Arg, InputError
 from fdacens.core.splines import ORDER, basis
 from fdacens.inputs.layout import Table
 from fdacens.varying.spline.cross_products import (

@@ -5,8 +5,6 @@
 # %% ../../../nbs/varying/spline/standard_errors.ipynb #cd93031d
 from __future__ import annotations
 
-from ...core.errors import WeakDataWarning, warn
-
 # %% auto #0
 __all__ = []
 
@@ -20,6 +18,7 @@ import numpy as np
 
 from fdacens.core.blocks import CELLS, map_blocks, take_rows
 from fdacens.core.checks import Bools, Floats, Ints
+from fdacens.core.errors import WeakDataWarning, warn
 from fdacens.core.reml import derivatives, invert
 from fdacens.core.splines import basis
 from fdacens.inputs.columns import abridge
