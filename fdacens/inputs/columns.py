@@ -19,7 +19,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fdacens.core.blocks import sum_blocks, take_rows
+from fdacens.core.blocks import take_rows
 from fdacens.core.checks import Floats, Ints, as_vector
 from fdacens.core.errors import Arg, Cell, InputError, InputWarning, warn
 from fdacens.core.subsample import NOISE, subsample
@@ -114,6 +114,9 @@ _NUMBER = re.compile(r"(?:(?<![^\W_])-)?\d+(?:\.\d+)?(?:e[-+]\d+)?")
 
 def numbered(names: Sequence[str]) -> dict[tuple[str, str], dict[int, float]]:
     """Gather names that differ in one number, by the text around it."""
+    decimal = re.search(r"\d,(?!\d{3}(?!\d))\d|(?<!\d)0,\d", " ".join(names))
+    mark = "." if decimal else ""
+    names = [re.sub(r"(?<=\d),(?=\d)", mark, name) for name in names]
     splits = [
         {(name[: m.start()], name[m.end() :]): m[0] for m in matches[::-1]}
         for name in names
@@ -273,12 +276,11 @@ class Claims:
 MIN_FAMILY = 5
 
 
-def _is_binary(values: NDArray[Any], columns: Ints) -> bool:
-    def others(block: NDArray[Any]) -> int:
-        cells = block[:, columns]
-        return int(np.count_nonzero(np.abs(cells * (1.0 - cells)) > 0))
-
-    return not others(values[:1]) and not sum_blocks(others, values)
+def _mostly_curve(
+    values: NDArray[Any], columns: Ints, points: dict[int, float]
+) -> bool:
+    ordered = np.array(sorted(columns, key=points.__getitem__))
+    return 2 * sum(map(len, _stretches(values, ordered))) >= len(columns)
 
 
 def _named_curves(
@@ -289,8 +291,10 @@ def _named_curves(
         columns = claims.free(family)
         if len(columns) < 2 or all(j in text for j in columns):
             continue
-        if len(family) >= MIN_FAMILY and not _is_binary(values, columns):
-            name = stem.rstrip("_.-: ") or "curve"
+        if len(family) >= MIN_FAMILY and _mostly_curve(
+            values, columns, family
+        ):
+            name = stem.rstrip("_.-:=([ ") or "curve"
             found[f"{stem}*{unit}" if name in found else name] = columns
         elif not unit:
             listed = abridge(map(claims.header.name, columns))
@@ -303,36 +307,60 @@ def _named_curves(
     return found
 
 # %% ../../nbs/inputs/columns.ipynb #bb861a04
-UNLIKE, GLANCE = 3.0, 2**18
+UNLIKE, FEW_ROWS, GLANCE = 3.0, 20, 2**18
 
 
-def _cuts(values: NDArray[Any], columns: Ints) -> Ints:
-    """Return the places at which `columns` stop looking like one curve."""
+def _quantile(cells: Floats, level: float) -> Floats:
+    ranks = (level * (np.sum(cells == cells, axis=0) - 1)).astype(np.intp)
+    return np.take_along_axis(np.sort(cells, axis=0), ranks[None], 0)[0, :]
+
+
+def _stretches(values: NDArray[Any], columns: Ints) -> list[Ints]:
+    """Return the runs of `columns` that look like curves."""
     size = max(GLANCE // values.shape[1], 100)
     cells = take_rows(values, subsample(len(values), size))[:, columns]
     cells = np.where(np.abs(cells) < 1e100, cells, np.nan)
-    ordered, seen = np.sort(cells, axis=0), np.isfinite(cells).sum(axis=0) - 1
-    ranks = (seen * np.array([[0.05], [0.5], [0.95]])).round().astype(np.intp)
-    low, middle, high = np.nan_to_num(np.take_along_axis(ordered, ranks, 0))
-    held = np.where(high > low, cells.clip(low, high), cells)
-    held = np.where(np.isnan(held), middle, held)
-    held -= held.mean(axis=0)
-    sizes = np.linalg.norm(held, axis=0)
-    varies = np.flatnonzero(
-        sizes > NOISE * len(held) * np.abs([low, high]).max()
+    middle = _quantile(cells, 0.5)
+    offsets = cells - middle
+    offsets[np.abs(offsets) <= NOISE * np.abs(middle)] = np.nan
+    most, counts = _quantile(np.abs(offsets), 0.9), np.isfinite(offsets).sum(0)
+    varies = np.flatnonzero((counts >= 5) & (most > 1e-100))
+    flag = np.sum(np.abs(cells * (1 - cells)) > 0, axis=0) == 0
+    if len(values) < FEW_ROWS or not varies.size:
+        return [] if flag.all() and counts.any() else [columns]
+    held = np.nan_to_num(offsets.clip(-most, most)).T[varies]
+    held -= held.mean(axis=1, keepdims=True)
+    norms, flag = np.linalg.norm(held, axis=1), flag[varies]
+    spreads = np.array(
+        [norms / len(cells) ** 0.5, norms / counts[varies] ** 0.5]
     )
-    unit, sizes = held[:, varies] / sizes[varies], sizes[varies]
-    unexplained = 1 - np.vecdot(unit.T[1:], unit.T[:-1]) ** 2
-    ratio = np.maximum(sizes[1:] / sizes[:-1], sizes[:-1] / sizes[1:])
-    return np.compress(ratio**2 * unexplained > UNLIKE**2, varies[1:])
+    unexplained = (
+        1 - (np.vecdot(held[1:], held[:-1]) / norms[1:] / norms[:-1]) ** 2
+    )
+    ratio = np.exp(np.abs(np.diff(np.log(spreads))).min(axis=0))
+    apart = (ratio**2 * unexplained > UNLIKE**2) & (unexplained > 0.01)
+    unrelated = unexplained > 0.75
+    if 2 * unrelated.sum() < len(unrelated):
+        jumps = np.abs(np.diff(middle[varies]))
+        beside = np.minimum(
+            np.r_[np.inf, jumps[:-1]], np.r_[jumps[1:], np.inf]
+        )
+        narrower = np.minimum(spreads[1, 1:], spreads[1, :-1])
+        apart |= unrelated & (jumps > UNLIKE * (narrower + beside))
+    cuts = 1 + np.flatnonzero(apart | flag[1:] | flag[:-1])
 
+    def mixed(own: Ints) -> bool:
+        low, high = np.quantile(spreads[1, own], [0.1, 0.9])
+        loose = 2 * unrelated[own[:-1]].sum() >= len(own)
+        return bool(flag[own[0]] or (loose and high > UNLIKE * low))
 
-def _unnamed_curves(values: NDArray[Any], columns: Ints) -> dict[str, Ints]:
-    pieces = np.split(columns, _cuts(values, columns))
-    if len(pieces) == 1:
-        return {"curve": columns}
-    long = [piece for piece in pieces if len(piece) >= MIN_FAMILY]
-    return {f"x{piece[0]}-x{piece[-1]}": piece for piece in long}
+    runs = np.split(columns, varies[cuts])
+    places = np.split(np.arange(len(varies)), cuts)
+    return [
+        run
+        for run, own in zip(runs, places, strict=True)
+        if len(run) >= min(MIN_FAMILY, len(columns)) and not mixed(own)
+    ]
 
 # %% ../../nbs/inputs/columns.ipynb #6dd4b42f
 Unclaimed = Literal["curve", "long_curve", "curve_if_grid", "scalars"]
@@ -358,9 +386,11 @@ def find_curves(
     if has_grid:
         return {"curve": rest}
     shortest = {"curve": 2, "long_curve": MIN_FAMILY}.get(unclaimed, np.inf)
-    if len(rest) >= shortest:
-        return _unnamed_curves(values, rest)
-    return {}
+    runs = _stretches(values, rest) if len(rest) >= shortest else []
+    return {
+        "curve" if len(run) == len(rest) else f"x{run[0]}-x{run[-1]}": run
+        for run in runs
+    }
 
 # %% ../../nbs/inputs/columns.ipynb #5e5fc65d
 def _name_mismatch(known: Header, new: Header) -> str:

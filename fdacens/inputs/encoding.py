@@ -19,6 +19,7 @@ from fdacens.core.errors import (
     ExtrapolationWarning,
     InputError,
     InputWarning,
+    WeakDataWarning,
     warn,
 )
 from fdacens.core.outcome import Outcome
@@ -167,7 +168,10 @@ def check_row_numbers(table: Table, declared: Ints) -> None:
     """Refuse a scalar that numbers the rows, unless it is `declared`."""
     for name, j in table.layout.scalars.items():
         values = table.column(j)
-        if j in declared or values[0] % 1 or len(values) > np.ptp(values) + 1:
+        values = values[~np.isnan(values)]
+        if j in declared or not values.size:
+            continue
+        if values[0] % 1 or len(values) > np.ptp(values) + 1:
             continue
         chance = np.log1p(-np.arange(len(values)) / (np.ptp(values) + 1)).sum()
         whole = chance < np.log(COINCIDENCE) and not (values % 1).any()
@@ -225,11 +229,22 @@ def encoder_for_prediction(
     return encoder, found.report(layout, fate)
 
 # %% ../../nbs/inputs/encoding.ipynb #99b7e98f
+RARE = 5
+
+
 def _contrasts(
     name: str, levels: tuple[str, ...], codes: Floats, reference: bool
 ) -> Coding:
     known = np.isin(np.arange(len(levels) + 1), codes)
     kept = np.flatnonzero(known)
+    counts = np.bincount(codes.astype(np.intp))
+    if rare := [repr(levels[k]) for k in kept if counts[k] < RARE]:
+        warn(
+            WeakDataWarning,
+            f"Factor {name!r} has fewer than {RARE} rows at {abridge(rare)}, "
+            "so its standard errors and p-values may be far too small. Check "
+            "the spelling, or merge rare levels.",
+        )
     kept = kept[reference and len(kept) > 1 :]
     names = [f"{name}={levels[k]}" for k in kept]
     return Coding(names, np.eye(len(levels) + 2)[:, kept], known)
@@ -242,7 +257,12 @@ def encoder_for_regression(
     layout, (fill, fence) = table.layout, _usual(table)
     weights = outcome.weights * ~table.incomplete
     if not (used := weights > 0).any():
-        raise InputError(Arg("X"), " has no complete row of positive weight.")
+        gaps = np.isnan(table.prints[:, : len(layout.parts)]).all(axis=0)
+        empty = abridge(np.compress(gaps, [*layout.parts]))
+        cause = f": it has no value at all for {empty}" if empty else ""
+        raise InputError(
+            Arg("X"), f" has no complete row of positive weight{cause}."
+        )
     found = find_outlying(table, fence, n_jobs)
     found = found.where(used[found.rows])
     for part in np.unique(found.parts):

@@ -21,7 +21,7 @@ FEW_LEVELS = 10
 
 def _spelling(label: Any) -> str:
     whole = isinstance(label, float) and label.is_integer()
-    text = str(int(label) if whole else label).strip()
+    text = " ".join(str(int(label) if whole else label).split())
     return "" if text == "nan" else text
 
 
@@ -29,7 +29,8 @@ def _is_categorical(column: "pd.Series[Any]") -> bool:
     return str(column.dtype).startswith(("category", "dictionary"))
 
 
-def _numbers(levels: Levels) -> Floats:
+def spell_numbers(levels: Levels) -> Floats:
+    """Return the numbers that some of the levels spell."""
     parsed = pd.to_numeric(np.array(levels, object), errors="coerce")
     return np.asarray(parsed[~np.isnan(parsed)], float)
 
@@ -43,7 +44,7 @@ def find_levels(column: "pd.Series[Any]", named: bool = True) -> Levels:
     if not any(isinstance(cell, str) for cell in column):
         return ()
     levels = tuple(sorted({*map(_spelling, column.dropna().unique())} - {""}))
-    numbers = _numbers(levels)
+    numbers = spell_numbers(levels)
     if len(numbers) == len(levels):
         measured = len(numbers) > FEW_LEVELS and (numbers % 1).any()
         return () if measured or not named else levels
@@ -63,8 +64,13 @@ def check_levels(column: "pd.Series[Any]", levels: Levels) -> None:
             f"{facts}, such as {levels[0]!r}. Move an id to the index, and "
             f"convert dates and measurements to numbers. {fix}",
         )
-    if len(_numbers(levels)) > FEW_LEVELS:
-        doubt = "all whole numbers; convert a measurement to numbers"
+    if (
+        sum(level.lstrip("<>+-")[:1].isdigit() for level in levels)
+        > FEW_LEVELS
+    ):
+        doubt = (
+            f"such as {levels[0]!r}; convert measurements and dates to numbers"
+        )
     elif len({level.casefold() for level in levels}) < len(levels):
         doubt = "some differing only in letter case; write equal ones alike"
     else:

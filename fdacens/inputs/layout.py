@@ -34,7 +34,12 @@ from fdacens.inputs.columns import (
     match_header,
     place_curves,
 )
-from fdacens.inputs.factors import Levels, check_levels, find_levels
+from fdacens.inputs.factors import (
+    Levels,
+    check_levels,
+    find_levels,
+    spell_numbers,
+)
 from fdacens.inputs.tables import as_matrix, column_names, unwrap
 
 # %% ../../nbs/inputs/layout.ipynb #42e073ce
@@ -239,7 +244,7 @@ def _refuse(layout: Layout, values: NDArray[Any], rows: Ints) -> NoReturn:
         for own in (curve.columns for curve in layout.curves):
             if gaps[own[-1]] and not gaps[own].all():
                 column = own[np.flatnonzero(~gaps[own])[-1] + 1]
-                fault = fault[0], _STOPS_EARLY
+                fault = fault[0], *_STOPS_EARLY
             elif column in own and not gaps[own].all():
                 fault = *fault, " `CurveResampler` fills the gaps of a curve."
     count = f"{len(rows)} bad {'rows' if len(rows) > 1 else 'row'}"
@@ -255,8 +260,11 @@ def _refuse(layout: Layout, values: NDArray[Any], rows: Ints) -> NoReturn:
 
 _STOPS_EARLY = (
     "The curve stops early. If the event or the end of follow-up stopped it, "
-    "filling it would leak the outcome: cut all curves at one time with "
-    '`landmark`. Otherwise use `CurveResampler(ends="hold")`.'
+    "filling it would leak the outcome: cut all curves at one time with ",
+    Arg("X", "`landmark`"),
+    ". Otherwise ",
+    Arg("X", 'use `CurveResampler(ends="hold")`'),
+    ".",
 )
 
 # %% ../../nbs/inputs/layout.ipynb #86e8dd5f
@@ -284,7 +292,7 @@ def _check_size(layout: Layout) -> None:
 
 # %% ../../nbs/inputs/layout.ipynb #419a21f1
 def _text_columns(
-    table: Any, header: Header, taken: Collection[int]
+    table: Any, header: Header, taken: Collection[int | None]
 ) -> dict[int, Levels]:
     """Return the levels of each column that can be a factor."""
     if not isinstance(table, pd.DataFrame) and (
@@ -318,7 +326,16 @@ def find_layout(
     special = {role: claims.take_one(given[role], role) for role in given}
     if scalars is not None:
         claims.take(scalars, "scalars")
-    text = _text_columns(table, header, special.values())
+    text = _text_columns(table, header, [special.get("groups")])
+    for role, j in special.items():
+        levels = text.pop(j, ())
+        if levels and not spell_numbers(levels).size:
+            raise InputError(
+                Arg(role),
+                " needs numbers, but ",
+                header.cell(j),
+                f" holds labels: {abridge(levels)}.",
+            )
     values = as_matrix(table, text, special.get("groups"))
     if own_grid is not None and claims.owners:
         raise InputError(

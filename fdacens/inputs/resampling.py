@@ -16,7 +16,7 @@ from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from fdacens.core.blocks import map_blocks
-from fdacens.core.checks import Floats, Ints
+from fdacens.core.checks import Bools, Floats, Ints
 from fdacens.core.errors import Arg, InputError
 from fdacens.inputs.columns import Curve, check_grid, grids_by_name
 from fdacens.inputs.estimator import TableEstimator, fitting
@@ -43,15 +43,11 @@ def _resample_curve(
     return cells
 
 # %% ../../nbs/inputs/resampling.ipynb #8f1e343f
-def _check_filled(values: Floats, rows: Ints, name: str, hold: bool) -> None:
-    missing = np.isnan(values).any(axis=1)
+def _check_filled(values: Floats, seen: Bools, rows: Ints, name: str) -> None:
+    missing = np.isnan(values).any(axis=1) & seen
     if not missing.any():
         return
     where = f"Curve {name!r} in row {rows[missing.argmax()]} of X"
-    if hold or np.isnan(values[missing.argmax()]).all():
-        raise InputError(
-            f"{where} is empty (all NaN) over the grid; drop that row."
-        )
     raise InputError(
         f"{where} does not reach both ends of the grid, and would be NaN "
         "there. If the event stopped it, filling it would leak the outcome: "
@@ -112,8 +108,9 @@ def _resample_block(
     out[:, places[scalars]] = block[:, scalars]
     for curve in layout.curves:
         cells, target = block[:, curve.columns], targets.get(curve.name)
+        seen = ~np.isnan(cells).all(axis=1)
         cells = _resample_curve(cells.astype(float), curve.grid, target, hold)
-        _check_filled(cells, rows, curve.name, hold)
+        _check_filled(cells, seen, rows, curve.name)
         out[:, _outputs(curve, targets, places)] = cells
     return out
 
@@ -151,7 +148,8 @@ class CurveResampler(TransformerMixin, TableEstimator):
     Values are joined by straight lines, and repeats at one time are averaged.
     X is a table with NaN in its gaps, a list of ``(t, x)`` pairs with one
     pair a subject, or a scikit-fda object. Scalars and factors pass through
-    unchanged; with a factor, the result is a pandas frame.
+    unchanged; with a factor, the result is a pandas frame. A curve with no
+    value at all stays NaN, which the predictive models take.
 
     Parameters
     ----------
@@ -290,7 +288,9 @@ class CurveResampler(TransformerMixin, TableEstimator):
         hold, n = holds_ends(self.ends, "raise"), len(curves.bounds) - 1
         check_table_size(n, len(self.grids_["curve"]))
         values = interpolate(curves, self.grids_["curve"], hold=hold)
-        _check_filled(values, np.arange(n), "curve", hold)
+        _check_filled(
+            values, np.diff(curves.bounds) > 0, np.arange(n), "curve"
+        )
         return values
 
     def __sklearn_tags__(self) -> Any:

@@ -7,6 +7,7 @@ __all__ = []
 
 # %% ../../nbs/inputs/tables.ipynb #4513bf28
 from collections.abc import Mapping
+from datetime import date, time, timedelta
 from functools import partial
 from typing import Any, cast
 
@@ -201,12 +202,17 @@ def _column_numbers(column: "pd.Series[Any]") -> Floats:
             f"X holds a mapping in {where}, but every cell of the argument "
             "must be a string or a number."
         )
+    fix = "correct it, or write NaN if it is missing"
+    if isinstance(cell, date | time | timedelta):
+        fix = (
+            "convert dates and durations to numbers, in a unit of your choice"
+        )
     raise InputError(
         Arg("X"),
         f" holds {cell!r} in ",
         where,
-        ", where a number is needed; correct it, or write NaN if it is "
-        "missing. Make a column of labels categorical.",
+        f", where a number is needed; {fix}. If the column is a factor, "
+        "make it categorical before the fit.",
     )
 
 

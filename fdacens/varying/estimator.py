@@ -17,6 +17,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import RegressorMixin
+from sklearn.metrics import r2_score
 from sklearn.utils.validation import check_is_fitted
 
 from fdacens.core.checks import (
@@ -25,7 +26,9 @@ from fdacens.core.checks import (
     as_count,
     as_floats,
     as_vector,
+    check_aligned,
     check_choice,
+    read_weights,
 )
 from fdacens.core.errors import Arg, InputError
 from fdacens.core.estimate import CurveEstimate, critical_value, tube_length
@@ -256,6 +259,14 @@ class VaryingEstimator(RegressorMixin, TableEstimator):
         return CurveEstimate(
             x, estimate, se, low, high, level, simultaneous, *labels
         )
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return R-squared; with `missing="drop"`, of the complete rows."""
+        check_aligned(X, y, sample_weight)
+        mean, y = self.predict(X), as_floats(y, "y").ravel()
+        kept = ~np.isnan(mean + y) | (self.missing != "drop")
+        weights = read_weights(sample_weight, len(y))[kept]
+        return float(r2_score(y[kept], mean[kept], sample_weight=weights))
 
     def coef_function(
         self,

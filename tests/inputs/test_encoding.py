@@ -132,3 +132,24 @@ def test_dropping_is_the_fit_to_the_complete_rows(regression, study, index):
     tables = (m.summary().to_frame()["p_zero"] for m in (model, expected))
     assert_allclose(*tables, rtol=1e-4, atol=1e-12)
     assert model.summary().facts["incomplete rows dropped"] == np.sum(~kept)
+
+
+def test_the_score_is_that_of_the_complete_rows(regression, study):
+    X, y, _ = study(200, 0)
+    X, y[5] = with_holes(X), np.nan
+    model = regression(missing="drop").fit(X, y)
+    kept = X.notna().all(axis=1).to_numpy() & ~np.isnan(y)
+    error = np.mean((y[kept] - model.predict(X[kept])) ** 2)
+    assert model.score(X, y) == pytest.approx(1 - error / y[kept].var())
+
+
+def test_an_empty_column_is_named_in_a_regression(regression, study):
+    X, y, _ = study(50, 0)
+    with pytest.raises(InputError, match="no value at all for age"):
+        regression(missing="drop").fit(X.assign(age=np.nan), y)
+
+
+def test_a_gap_does_not_hide_the_row_numbers(predictive, study):
+    X, y, _ = study(100, 0)
+    with pytest.raises(InputError, match="only numbers the rows"):
+        predictive().fit(X.assign(row=np.r_[np.nan, 1:100]), y)

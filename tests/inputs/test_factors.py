@@ -89,6 +89,7 @@ def test_many_levels_are_shrunk_and_a_new_one_is_average():
         (["2", "1", "3a"], ("1", "2", "3a")),
         ([2, 1.0, "3a"], ("1", "2", "3a")),
         (["2", "1", ""], ("1", "2")),
+        (["low dose", "low  dose", "low\xa0dose"], ("low dose",)),
         (pd.Categorical([3.0, 1.0, None], [3.0, 2.0, 1.0]), ("3", "1")),
         ([f"{k / 4}" for k in range(20)], None),
         ([True, None, False], None),
@@ -103,7 +104,10 @@ def test_which_columns_are_factors(cells, levels):
     ("cells", "doubt"),
     [
         (["Male", "male", "female"], "letter case"),
-        ([str(k % 20) for k in range(60)], "whole numbers"),
+        ([str(k % 20) for k in range(60)], "such as '0'"),
+        ([f"5,{k % 20}" for k in range(60)], "such as '5,0'"),
+        ([f"{k % 20} mg" for k in range(60)], "such as '0 mg'"),
+        ([f"2020-01-{k % 20 + 1:02}" for k in range(60)], "dates to numbers"),
     ],
 )
 def test_doubtful_text_is_pointed_out_unless_declared(cells, doubt, recwarn):
@@ -125,3 +129,17 @@ def test_a_factor_passes_through_the_resampler(study, output):
     pipeline = make_pipeline(*steps).set_output(transform=output).fit(X, y)
     expected = fdacens.ConditionalDensity().fit(X, y).predict(X)
     assert_allclose(pipeline.predict(X), expected)
+
+
+def test_a_factor_cannot_be_the_index(regression, study):
+    X, y, _ = study(50, 0)
+    for table in X, X.astype({"arm": "category"}):
+        with pytest.raises(InputError, match="index needs numbers.*a, b, c"):
+            regression(index="arm").fit(table, y)
+
+
+def test_a_regression_names_a_rare_level(regression, study):
+    X, y, _ = study(100, 0)
+    X.loc[4, "arm"] = "bb"
+    with pytest.warns(fdacens.WeakDataWarning, match="5 rows at 'bb'"):
+        regression().fit(X, y)

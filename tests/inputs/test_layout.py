@@ -333,3 +333,55 @@ def test_the_shuffle_ignores_row_order_column_order_and_units(seed, unit):
         for Z in (X, other)
     )
     assert_array_equal(first, second)
+
+
+def test_scalars_whose_units_grow_by_small_steps_are_no_curve():
+    X = array(300, 12) * 2.0 ** np.arange(12)
+    assert len(fit_layout(X).layout.scalars) == 12
+    with pytest.raises(ValueError, match="may be a curve or separate"):
+        fit_layout(pd.DataFrame(X).add_prefix("IL"))
+
+
+def test_indicators_are_cut_from_a_curve_of_their_size():
+    curve = array(300, 8).cumsum(axis=1) / 4
+    layout = fit_layout(np.c_[curve, array(300, 6, 1) > 0]).layout
+    assert [c.columns.tolist() for c in layout.curves] == [[*range(8)]]
+    assert len(layout.scalars) == 6
+
+
+def test_counts_that_start_late_are_one_curve():
+    rng = np.random.default_rng(0)
+    started = rng.random((500, 1)) < [0, 0.004, 0.03, 0.06, 0.3, 0.6, 1, 1]
+    layout = fit_layout(started * rng.integers(5, 60, (500, 8))).layout
+    assert len(layout.curves[0].grid) == 8
+
+
+@pytest.mark.parametrize(
+    ("points", "grid"),
+    [
+        ("9 9,5 10 10,125 11", [9, 9.5, 10, 10.125, 11]),
+        ("996 998 1,000 1,002 1,004", [996, 998, 1000, 1002, 1004]),
+    ],
+)
+def test_commas_in_the_numbers_of_names(points, grid):
+    names = [f"OD ({point} nm)" for point in points.split()]
+    (curve,) = fit_layout(frame(names)).layout.curves
+    assert (curve.name, curve.grid.tolist()) == ("OD", grid)
+
+
+def test_calendar_days_are_refused_as_dates():
+    X = pd.DataFrame({"day": pd.date_range("2020", periods=3).date})
+    with pytest.raises(ValueError, match="convert dates"):
+        fit_layout(X)
+
+
+def test_a_scalar_of_another_level_is_cut_from_a_curve():
+    curve = 10 + array(300, 8).cumsum(axis=1)
+    layout = fit_layout(np.c_[curve, 60 + 4 * array(300, 1, 1)]).layout
+    assert layout.scalars == {"x8": 8}
+
+
+def test_a_steep_curve_is_not_cut_where_its_rows_cross():
+    s = np.linspace(-1, 1, 21)
+    X = 20 * s + array(200, 1) * s + array(200, 21, 1) / 20
+    assert len(fit_layout(X).layout.curves[0].grid) == 21

@@ -53,10 +53,11 @@ def test_ends_are_filled_only_on_request(X):
 @pytest.mark.parametrize(
     ("full", "empty"), [([1, 2], [nan, nan]), (([0, 1], [1, 2]), ([], []))]
 )
-def test_an_empty_curve_is_always_an_error(ends, row, full, empty):
+def test_an_empty_curve_stays_missing(ends, row, full, empty):
     X = [empty if i == row else full for i in range(3)]
-    with pytest.raises(ValueError, match=f"row {row} of X is empty"):
-        CurveResampler([0, 1], ends=ends).fit(X)
+    expected = [[nan, nan] if i == row else [1, 2] for i in range(3)]
+    found = CurveResampler([0, 1], ends=ends).fit_transform(X)
+    assert_array_equal(found, expected)
 
 
 @pytest.mark.parametrize(
