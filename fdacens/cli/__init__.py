@@ -69,6 +69,8 @@ _FLAGS = {
     "`event_value=`": "--event-value",
     "`index=None`": "no --index",
     '`missing="drop"`': "--drop-missing",
+    "`landmark`": "--long and --landmark",
+    'use `CurveResampler(ends="hold")`': "fill it in, or pass --drop-missing",
     "`constant=`": "--constant",
     "`scalars=`": "--scalars",
 } | {name: f"--{name}" for name in ("family", "link", "method", "period")}

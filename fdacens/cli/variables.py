@@ -14,6 +14,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -68,7 +69,7 @@ def outcome(
 # %% ../../nbs/cli/variables.ipynb #03202b9f
 def read_grid(pattern: str, columns: list[str]) -> list[float]:
     """Return the number in each of a curve's names."""
-    names = [fold(name).replace(",", ".") for name in columns]
+    names = [fold(name) for name in columns]
     families = numbered(names).values()
     usual = max(families, key=len, default={})
     for j, name in enumerate(columns):
@@ -109,7 +110,7 @@ def _curve(
 # %% ../../nbs/cli/variables.ipynb #2c046a2f
 @dataclass(frozen=True)
 class Subjects:
-    """A table's complete rows: their predictors, and how to label them."""
+    """A table's usable rows: their predictors, and how to label them."""
 
     table: FileTable
     X: pd.DataFrame
@@ -131,19 +132,31 @@ class Subjects:
         return results
 
 
+def tell_gaps(name: str, X: pd.DataFrame) -> None:
+    """Say which predictors have missing values, and how many."""
+    counts = [f"{c} ({n:,})" for c, n in X.isna().sum().items() if n]
+    if counts:
+        tell(f"{name}: missing values in {abridge(counts, 12)}")
+
+
 def _subjects(
     options: Namespace,
     table: FileTable,
     scalars: list[str],
+    complete: bool,
 ) -> Subjects:
     rows = pd.Series(
         range(1, len(table.frame) + 1), table.frame.index, name="row"
     )
     curves = _curves(table)
-    inner = {c for names in curves.values() for c in [*names.values()][1:-1]}
-    needed = [c for c in table.frame if not (options.fill_gaps and c in inner)]
+    points = [[*names.values()] for names in curves.values()]
+    optional = {c for own in points for c in own[1:-1] if options.fill_gaps}
+    if not (complete or options.drop_missing):
+        optional = {*chain(*points), *scalars, *options.factors}
+    needed = [c for c in table.frame if c not in optional]
     table = table.complete([*map(str, needed)], options.drop_missing)
-    parts = [_curve(table, c, options.fill_gaps) for c in curves.values()]
+    fill = options.fill_gaps and complete
+    parts = [_curve(table, c, fill) for c in curves.values()]
     X = pd.concat(
         [
             *parts,
@@ -152,6 +165,7 @@ def _subjects(
         ],
         axis=1,
     )
+    tell_gaps(table.name, X)
     ids = table.frame[options.id] if options.id else rows.loc[X.index]
     return Subjects(table, X, ids, {n: [*curves[n]] for n in curves})
 
@@ -161,7 +175,11 @@ def read_subjects(
     outcomes: Wanted,
     roles: Sequence[str | None] = (),
 ) -> tuple[Subjects, Subjects | None]:
-    """Read the training rows, and any new ones; `roles` are more scalars."""
+    """Read the training rows, and any new ones.
+
+    `roles` are a regression's further scalars. Without any, the model is a
+    predictive one, which takes missing predictors.
+    """
     scalars = [*filter(None, roles), *options.scalars]
     if not (scalars or options.curve or options.factors):
         raise InputError(
@@ -178,11 +196,11 @@ def read_subjects(
             f"{name!r} is named twice; give each column one role."
         )
     table = load(options, options.file, wanted | outcomes)
-    train = _subjects(options, table, scalars)
+    train = _subjects(options, table, scalars, bool(roles))
     if options.predict is None:
         return train, None
     table = load(options, options.predict, wanted)
-    new = _subjects(options, table, scalars)
+    new = _subjects(options, table, scalars, bool(roles))
     for column in new.X.columns.symmetric_difference(train.X.columns):
         raise InputError(
             f"only one of the two tables has {column!r}; curves must be on "

@@ -15,24 +15,22 @@ import fdacens
 from fdacens.cli.names import quoted, refuse, wanting
 from fdacens.cli.output import tell
 from fdacens.cli.table import FileTable, as_code
-from fdacens.cli.variables import Subjects, load, outcome
+from fdacens.cli.variables import Subjects, load, outcome, tell_gaps
 from fdacens.core.errors import InputError, InputWarning, warn
 from fdacens.inputs.columns import grid_in_names
 
 # %% ../../nbs/cli/visits.ipynb #c7d38aef
 def _with_scalars(X: pd.DataFrame, drop: bool) -> Any:
-    """Flag the subjects for whom every scalar is known by the landmark."""
-    kept = X.notna().all(axis=1).to_numpy()
+    """Flag the subjects to keep; `drop` those who lack a scalar."""
+    kept = X.notna().all(axis=1).to_numpy() | (not drop)
     if not kept.all():
         first = X.iloc[kept.argmin()]
-        problem = (
+        warn(
+            InputWarning,
             f"{len(X) - kept.sum():,} subject(s) lack a predictor by the "
             f"landmark, such as {first.isna().idxmax()!r} for "
-            f"{X.index.name} {first.name!r}"
+            f"{X.index.name} {first.name!r}; they are left out.",
         )
-        if not drop:
-            raise InputError(f"{problem}; fill it in, or pass --drop-missing.")
-        warn(InputWarning, f"{problem}; they are left out.")
     return kept
 
 # %% ../../nbs/cli/visits.ipynb #bbc01415
@@ -74,6 +72,7 @@ def _at_landmark(
     order = X.index.get_indexer(pd.Index(table.frame[id].unique()))
     order = order[(order >= 0) & kept[order]]
     X, y = X.iloc[order], None if y is None else y[order]
+    tell_gaps(table.name, X)
     points = X.columns.drop(scalars)
     curves = {
         v: [c for c in points if c.rpartition("_")[0] == v] for v in values

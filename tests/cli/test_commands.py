@@ -74,23 +74,39 @@ def test_a_subject_without_a_scalar(shell, visits):
     shell.save(
         "t.csv", visits.assign(age=visits["age"].mask(visits["id"] == 7))
     )
-    assert "'age' for id '7'" in shell.error(LONG)
+    assert "7" in {*shell.table(LONG)["id"]}
+    assert "missing values in age (1)" in shell.told
     assert "7" not in {*shell.table(f"{LONG} --drop-missing")["id"]}
 
 
-def test_gaps_are_refused_filled_or_dropped(shell, patients):
+def test_a_curve_that_stops_early_is_refused_or_dropped(shell, patients):
     command = f"{SURVIVAL} --predict new.csv --times 900"
     line = patients[:3].copy()
     line[line.filter(like="bili_").columns] = np.linspace(1, 5, 9)
     line.loc[1, "bili_365"] = line.loc[2, "bili_730"] = np.nan
     shell.save("t.csv", patients)
     shell.save("new.csv", line)
-    assert "new.csv: line 3, column 'bili_365'" in shell.error(command)
-    assert "line 4, column 'bili_730'" in shell.error(f"{command} --fill-gaps")
+    message = shell.error(command)
+    assert "line 4, column 'bili_730'" in message
+    assert "--landmark" in message and "`" not in message
     result = shell.table(f"{command} --fill-gaps --drop-missing")
     assert "left out 1 row(s) with a missing value, at line 4" in shell.told
     assert result["row"].tolist() == [1, 2]
     assert_allclose(*result["survival_900"], 1e-8)
+
+
+def test_only_the_predictive_commands_take_missing_values(shell, patients):
+    table = patients.copy()
+    table.loc[::9, "age"] = table.loc[::7, "sex"] = np.nan
+    table.loc[3, "bili_365"] = np.nan
+    shell.save("t.csv", table)
+    words = "t.csv --y days --curve bili_* --scalars age --factors sex"
+    result = shell.table(f"density {words} --predict t.csv --quantiles 0.5")
+    X = table.drop(columns=["id", "days", "status"])
+    model = fdacens.ConditionalDensity().fit(X, table["days"])
+    expected = model.predict_distribution(X).median()
+    assert_allclose(result["quantile_0.5"], expected, 1e-6)
+    assert "line 2, column 'age'" in shell.error(f"regress {words}")
 
 
 @pytest.mark.parametrize(
