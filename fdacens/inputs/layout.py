@@ -38,6 +38,7 @@ from fdacens.inputs.factors import (
     Levels,
     check_levels,
     find_levels,
+    level_codes,
     spell_numbers,
 )
 from fdacens.inputs.tables import as_matrix, column_names, unwrap
@@ -330,11 +331,12 @@ def find_layout(
     for role, j in special.items():
         levels = text.pop(j, ())
         if levels and not spell_numbers(levels).size:
+            codes = level_codes(levels, pd.DataFrame(table).iloc[:, j])
             raise InputError(
                 Arg(role),
-                " needs numbers, but ",
-                header.cell(j),
-                f" holds labels: {abridge(levels)}.",
+                f" needs numbers, but X holds the label {levels[0]!r} in ",
+                header.cell(j, np.argmax(codes == 0)),
+                ".",
             )
     values = as_matrix(table, text, special.get("groups"))
     if own_grid is not None and claims.owners:

@@ -134,7 +134,7 @@ def test_a_factor_passes_through_the_resampler(study, output):
 def test_a_factor_cannot_be_the_index(regression, study):
     X, y, _ = study(50, 0)
     for table in X, X.astype({"arm": "category"}):
-        with pytest.raises(InputError, match="index needs numbers.*a, b, c"):
+        with pytest.raises(InputError, match="index needs numbers.*label 'a'"):
             regression(index="arm").fit(table, y)
 
 
