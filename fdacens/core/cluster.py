@@ -6,6 +6,7 @@
 __all__ = []
 
 # %% ../../nbs/core/cluster.ipynb #1aa46a55
+import sys
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from itertools import accumulate, pairwise
@@ -81,7 +82,9 @@ def run_tasks(tasks: Sequence[Any]) -> tuple[Any, ...]:
     import dask
 
     quiet = {"distributed.admin.large-graph-warning-threshold": "1 PB"}
-    with dask.config.set(quiet):
+    # If Dask imported `distributed` within the context, leaving it would
+    # delete all the settings of that package.
+    with dask.config.set(quiet if "distributed" in sys.modules else {}):
         return tuple(dask.compute(*tasks))
 
 # %% ../../nbs/core/cluster.ipynb #6f21e516
