@@ -15,7 +15,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import expit, logit
 from sklearn.utils.estimator_checks import check_estimator
 
-from fdacens import ConvergenceWarning
+from fdacens import ConvergenceWarning, OutlierWarning
 from fdacens.datasets.varying import (
     load_rand_health,
     make_partially_functional,
@@ -324,6 +324,17 @@ def test_order_units_and_origins_do_not_matter(method, variance, units):
     )
 
 
+@pytest.mark.parametrize("seed", [9, 11])
+def test_units_do_not_matter_if_a_learnt_variance_moves_the_bandwidth(seed):
+    table, response, _ = simulate(400, random_state=seed)
+    table, options = table.round(2), {"method": "local", "variance": "smooth"}
+    first, second = (
+        fit(table, unit * response, **options).predict(table) / unit
+        for unit in (1, 1e9)
+    )
+    assert_allclose(second, first, rtol=1e-6)
+
+
 @every_method
 def test_rows_of_weight_zero_do_not_count(method):
     weights = np.r_[np.zeros(20), np.linspace(1, 3, 380)]
@@ -453,10 +464,16 @@ def test_local_derivatives_in_the_unit_of_the_index(bandwidth, n):
 def test_means_that_span_orders_of_magnitude(method):
     eta = 1 + 9 * X["u"]
     model = fit(X, np.random.default_rng(0).poisson(np.exp(eta)), **method)
-    assert (
-        np.abs(np.log(model.predict(X.assign(dose=0, load=0))) - eta).max()
-        < 0.3
-    )
+    errors = np.abs(np.log(model.predict(X.assign(dose=0, load=0))) - eta)
+    se = model.coef_function("intercept", X["u"]).se
+    assert se.max() < np.exp(-1 / 2)  # the error of one row at the least mean
+    bias = 0
+    if method == METHODS["local"]:
+        # Under the weights exp(eta), eta has mean 9 and variance 1, and so has
+        # the prior, whose share in an estimate is thus se**2. At an end of the
+        # range, binning moves the rows by a third of the step between nodes.
+        bias = se**2 * np.abs(eta - 9) + 9 / 50 / 3
+    assert (errors < 4.5 * se + bias).all()  # Bonferroni, for 400 rows
 
 
 @both_methods
@@ -600,11 +617,11 @@ def heavy_tailed(seed):
     return np.c_[u, x][kept], rng.wald(np.exp(eta[kept]), 3), eta[kept]
 
 
-@pytest.mark.filterwarnings("ignore::fdacens.OutlierWarning")
 @pytest.mark.parametrize("seed", range(4))
 def test_heavy_tailed_covariates_do_not_throw_the_means(seed):
     table, response, eta = heavy_tailed(seed)
-    model = fit(table, response, family="inverse_gaussian")
+    with warnings.catch_warnings(action="ignore", category=OutlierWarning):
+        model = fit(table, response, family="inverse_gaussian")
     errors = np.log(model.predict(table)) - eta
     assert errors.max() < 2  # a lone extreme row may still fit its own low y
     assert np.median(np.abs(errors)) < 0.1

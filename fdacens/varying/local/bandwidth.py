@@ -179,6 +179,10 @@ class LocalSmoother:
         )
         return np.asarray((weights * pulls).clip(0, MOST_LEVERAGE))
 
+    def rescale(self, factor: float) -> None:
+        """Keep the leverages right for weights `factor` times as large."""
+        self._blocks = self._blocks / factor
+
     def _is_due(self, weights: Floats) -> bool:
         if (
             not self.predictor.size

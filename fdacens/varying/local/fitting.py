@@ -333,7 +333,9 @@ def fit_local(
     begin = partial(
         LocalSmoother, rows, n, candidates, max(len(kinds) - 3, 0), inflation
     )
-    quasi, smoother, final = maximise(quasi, learner, begin, design.n_free)
+    quasi, smoother, final = maximise(
+        quasi, learner, begin, design.n_free, LocalSmoother.rescale
+    )
     shares, step = smoother.shares, final.step
     widths = np.exp(np.log([min(h, WIDEST) for h, _ in kinds]) @ shares)
     empty = reach(u, nodes, 1) > (width or widths.min())

@@ -278,9 +278,17 @@ def _learn(quasi: Quasi, step: Step, learner: Learner) -> Quasi:
 
 # %% ../../../nbs/varying/quasi/families.ipynb #aa1fb486
 def maximise(
-    quasi: Quasi, learner: Learner | None, begin: Callable[[], _S], n_free: int
+    quasi: Quasi,
+    learner: Learner | None,
+    begin: Callable[[], _S],
+    n_free: int,
+    rescale: Callable[[_S, float], None] | None = None,
 ) -> tuple[Quasi, _S, FixedPoint]:
-    """Solve the quasi-likelihood equations; `begin` makes a new smoother."""
+    """Solve the quasi-likelihood equations; `begin` makes a new smoother.
+
+    A learnt variance multiplies the total weight by a factor that depends on
+    the unit of y. `rescale` tells it to a smoother that would not notice.
+    """
     smoother = begin()
     final = iterate(quasi.at(quasi.start()), quasi, smoother)
     if is_separated(quasi, final):
@@ -293,6 +301,10 @@ def maximise(
         learner = learner if quasi.family == asked else None
     for rule in [learner] * LESSONS if learner else []:
         quasi = _learn(quasi, final.step, rule)
-        final = iterate(quasi(final.step), quasi, smoother)
+        working = quasi(final.step)
+        if rescale:
+            factor = working.weights.sum() / final.working.weights.sum()
+            rescale(smoother, factor)
+        final = iterate(working, quasi, smoother)
     warn_unsettled(final, "the link or the variance may not suit y")
     return quasi, smoother, final
