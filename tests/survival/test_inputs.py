@@ -110,9 +110,14 @@ def test_short_grids(points):
 
 
 def test_wide_curves_of_rank_two_give_the_fit_on_two_numbers():
-    shapes = np.cos(np.pi * np.outer([0, 1], np.linspace(0, 1, 900)))
-    found = survival(DATA.indices @ shapes, new=NEW.indices @ shapes)
-    assert np.mean((found - NEW.sf(TIMES)) ** 2) < 0.004
+    def on(points):
+        shapes = np.cos(np.pi * np.outer([0, 1], np.linspace(0, 1, points)))
+        return survival(DATA.indices @ shapes, new=NEW.indices @ shapes)
+
+    # The trapezoid rule is exact for these shapes, so the scores are the same.
+    found, truth = on(900), NEW.sf(TIMES)
+    assert_allclose(found, on(30), atol=1e-6)
+    assert np.mean((found - truth) ** 2) < truth.var(axis=0).mean() / 2
 
 
 def test_equal_curves_give_the_marginal_law():
@@ -120,7 +125,9 @@ def test_equal_curves_give_the_marginal_law():
     with pytest.warns(UserWarning, match="marginal law"):
         found = survival(X, new=X[:2])
     marginal = kaplan_meier(Outcome(DATA.time, DATA.event))(TIMES)
-    assert_allclose(found[0], marginal, atol=0.03)
+    # The fit smooths Kaplan-Meier's noise, whose standard error is below this.
+    noise = 0.5 / np.sqrt(DATA.event.sum())
+    assert_allclose(found[0], marginal, atol=2 * noise)
 
 
 def test_constant_parts_are_ignored(clean):

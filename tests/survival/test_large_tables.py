@@ -6,6 +6,7 @@ from functools import partial
 import dask.array as da
 import numpy as np
 import pytest
+from scipy.stats import chi2
 
 from fdacens.core.outcome import Outcome
 from fdacens.datasets import make_survival
@@ -152,13 +153,14 @@ def test_a_fit_to_noise_gives_up_and_loses_little(study, mixture, monkeypatch):
     def fitted():
         rows, passes = counted(study.rows)
         fit = add_indices(old, inputs, surface, noise, rows, 9)
-        return value(fit, study.rows), len(passes)
+        return value(fit, study.rows), len(passes), len(fit.coef)
 
-    early, few = fitted()
+    early, few, size = fitted()
     monkeypatch.setattr(newton, "IDLE", -np.inf)
-    late, many = fitted()
+    late, many, _ = fitted()
     assert few < many / 2
-    assert late - early < 10
+    # By Wilks, coefficients fitted to noise gain at most half a chi-square.
+    assert late - early < chi2.isf(1e-3, size - len(old.coef)) / 2
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.integrate import trapezoid
+from scipy.stats import binom
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -414,11 +415,14 @@ def test_summary_and_plot():
 
 def test_the_intercept_is_tested_where_the_covariates_are_zero():
     table = X[["u", "dose"]] + [0, 4]
-    errors = np.random.default_rng(1).normal(0, 0.3, 300)
-    model = fit(table, np.sin(5 * X["u"]) * table["dose"] + errors)
-    assert model.test("intercept", "zero").pvalue > 0.05
-    assert model.test("intercept").pvalue > 0.05
-    shifted = fit(table, np.sin(5 * X["u"]) * table["dose"] + errors + 1)
+    runs, rejected = 40, np.zeros(2)
+    for errors in np.random.default_rng(1).normal(0, 0.3, (runs, 300)):
+        response = np.sin(5 * X["u"]) * table["dose"] + errors
+        model = fit(table, response)
+        for k, null in enumerate(["zero", "constant"]):
+            rejected[k] += model.test("intercept", null).pvalue < 0.05
+    assert rejected.max() <= binom.isf(1e-3, runs, 0.05)
+    shifted = fit(table, response + 1)
     assert shifted.test("intercept", "zero").pvalue < 1e-6
 
 
