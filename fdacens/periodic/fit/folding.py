@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = []
 
 # %% ../../../nbs/periodic/fit/folding.ipynb #b61ae26e
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -161,41 +161,17 @@ STRETCHES, SHORTEST, LONGEST = 4, 2**17, 2**21
 
 
 def _fold_stretch(
-    curves: Curves,
-    edges: Floats,
-    limits: Floats,
-    blank: bool,
-    *columns: Floats,
-) -> tuple[list[tuple[int, Floats]], Floats, Floats, float]:
+    curves: Curves, edges: Floats, limits: Floats, *columns: Floats
+) -> tuple[Floats, Floats, Floats, float]:
     cycles, clock, values, roots = (
         np.require(c, requirements=["C", "W"]) for c in columns
     )
-    first, stop = edges.searchsorted(cycles[[0, -1]], side="right")
-    starts = np.array(
-        [0, *cycles.searchsorted(edges[first:stop]), len(cycles)]
-    )
-    by_phase = np.zeros((len(starts) - 1, len(curves.signal)))
-    squares, by_time = (
-        np.zeros(len(curves.signal)),
-        np.zeros(len(curves.trend)),
-    )
-    total = _fold(
-        (cycles, clock, np.zeros(len(cycles)) if blank else values, roots),
-        starts,
-        (curves.signal, curves.trend, curves.span),
-        limits,
-        (by_phase, squares, by_time),
-    )
-    return [(first, by_phase)], squares, by_time, total
-
-
-def _joined(tables: list[tuple[int, Floats]], n_blocks: int) -> Floats:
-    if len(tables) == 1 and len(tables[0][1]) == n_blocks:
-        return tables[0][1]
-    by_phase = np.zeros((n_blocks, tables[0][1].shape[1]))
-    for first, table in tables:
-        by_phase[first : first + len(table)] += table
-    return by_phase
+    starts = np.array([0, *cycles.searchsorted(edges), len(cycles)])
+    by_phase = np.zeros((len(edges) + 1, len(curves.signal)))
+    sums = by_phase, np.zeros(len(curves.signal)), np.zeros(len(curves.trend))
+    tables = curves.signal, curves.trend, curves.span
+    total = _fold((cycles, clock, values, roots), starts, tables, limits, sums)
+    return *sums, total
 
 # %% ../../../nbs/periodic/fit/folding.ipynb #c4f957f4
 @dataclass(frozen=True, eq=False)
@@ -215,25 +191,19 @@ def fold(
     starts: Ints,
     limits: Floats | None = None,
     gain: float = 1.0,
-    blank: bool = False,
 ) -> Sums:
-    """Add up residuals, clipped at their cell's limit and times `gain`.
-
-    With `blank`, every value counts as 0.
-    """
+    """Add up residuals, clipped at their cell's limit and times `gain`."""
     limits = np.full(len(curves.signal), np.inf) if limits is None else limits
     edges = samples.cycles[starts[1:-1]]
-    tables, squares, by_time, total = sum_blocks(
-        partial(_fold_stretch, curves, edges, limits, blank),
+    by_phase, squares, by_time, total = sum_blocks(
+        partial(_fold_stretch, curves, edges, limits),
         *samples.columns,
         size=min(max(1 + len(samples) // STRETCHES, SHORTEST), LONGEST),
         n_jobs=samples.n_jobs,
     )
-    by_phase = _joined(tables, len(edges) + 1)
     by_phase[:, 0] += by_phase[:, -1]  # phase 1 is phase 0
     squares[0] += squares[-1]
-    if gain != 1:
-        by_phase *= gain
+    by_phase *= gain
     squares, total = gain**2 * squares[:-1], gain**2 * total
     return Sums(
         by_phase[:, :-1], squares, gain * by_time, total, curves.signal
@@ -245,4 +215,5 @@ def fold_weights(
 ) -> Sums:
     """Add up the weights themselves: fold residuals that are all 1."""
     curves = Curves(-np.ones(n_cells + 1), np.zeros(n_steps + 1), samples.span)
-    return fold(samples, curves, starts, blank=True)
+    zeros = replace(samples, values=np.zeros(len(samples)))
+    return fold(zeros, curves, starts)

@@ -15,7 +15,6 @@ from numpy.fft import irfft, rfft
 from scipy.fft import next_fast_len
 
 from fdacens.core.checks import Floats
-from fdacens.core.jit import jit
 from fdacens.periodic.basis import Complex
 from fdacens.periodic.fit.design import PhaseDesign
 from fdacens.periodic.fit.folding import Sums
@@ -83,39 +82,23 @@ def _candidates(n_harmonics: int) -> tuple[Floats, Floats, Floats]:
 HULL = 5.0
 
 
-@jit()
-def _costs(
-    terms: tuple[Floats, Floats, Floats],
-    candidates: tuple[Floats, Floats, Floats],
-    out: Floats,
-) -> None:
-    """Write the cost of each order and cutoff to `out`."""
-    (a, v, dropped), (cutoffs, powers, scales) = terms, candidates
-    for order in range(len(out)):
-        k = 0
-        a2 = v0 = v1 = w0 = w1 = w2 = 0.0  # of a, v and v^2, times p^0, 1, 2
-        for j in range(len(cutoffs)):
-            while k < len(a) and k + 1 <= cutoffs[j]:
-                p, w = powers[order, k + 1], v[k] * v[k]
-                a2, v0, v1 = a2 + a[k] * p * p, v0 + v[k], v1 + v[k] * p
-                w0, w1, w2 = w0 + w, w1 + w * p, w2 + w * p * p
-                k += 1
-            s = scales[order, j]
-            penalty = HULL * np.sqrt(max(w0 - 2 * s * w1 + s * s * w2, 0.0))
-            out[order, j] = (
-                dropped[k] + s * s * a2 + 2 * (v0 - s * v1) + penalty
-            )
-
-# %% ../../../nbs/periodic/fit/shrinkage.ipynb #08131766
 def select_weights(raw: Complex, variances: Floats) -> Floats:
     """Return the Pinsker weights of least cost for harmonics 1, ..., K."""
-    _, powers, scales = candidates = _candidates(len(raw))
-    unit, cost = variances.max(), np.empty(scales.shape)
-    a = np.abs(raw) ** 2 / unit
-    dropped = np.append(a[::-1].cumsum()[::-1], 0)
-    _costs((a, variances / unit, dropped), candidates, cost)
-    order, cutoff = divmod(cost.argmin(), scales.shape[1])
-    weights = 1 - powers[order, 1:] * scales[order, cutoff]
+    cutoffs, powers, s = _candidates(len(raw))
+    a, v = np.abs(raw) ** 2 / variances.max(), variances / variances.max()
+    kept, p = np.minimum(cutoffs.astype(np.intp), len(raw)), powers[:, 1:]
+
+    def total(terms: Floats) -> Floats:
+        return terms.cumsum(axis=-1)[..., kept - 1]
+
+    dropped = np.append(a[::-1].cumsum()[::-1], 0)[kept]
+    bias = dropped + s * s * total(a * p * p)
+    squares = total(v * v) - 2 * s * total(v * v * p)
+    squares += s * s * total((v * p) ** 2)
+    cost = bias + 2 * (total(v) - s * total(v * p))
+    cost += HULL * np.sqrt(np.maximum(squares, 0))
+    order, cutoff = divmod(cost.argmin(), len(cutoffs))
+    weights = 1 - p[order] * s[order, cutoff]
     return np.where(weights > 1e-9, weights, 0.0)
 
 # %% ../../../nbs/periodic/fit/shrinkage.ipynb #1fc38e49

@@ -84,12 +84,6 @@ def _piece_products(size: int) -> csr_array:
     where = np.concatenate(rows), np.tile(column, len(rows))
     return csr_array((np.concatenate(values), where))
 
-
-@lru_cache(maxsize=32)
-def _piece_powers(size: int) -> csr_array:
-    """Return the transpose, which is slower to form than to use."""
-    return csr_array(_piece_products(size).T)
-
 # %% ../../../nbs/varying/spline/cross_products.ipynb #3e11b044
 def spline_products(square: Floats, mixed: Floats) -> tuple[Floats, Floats]:
     """Turn cell moments into the cross-products of the spline columns.
@@ -145,5 +139,5 @@ def spline_square(middle: Floats, p: int) -> Floats:
     """Write d'Vd as a piecewise polynomial (cell, power, product of z's)."""
     size = len(middle) // p
     pairs = middle.reshape(p, size, p, size).transpose(1, 3, 0, 2)
-    powers: Floats = _piece_powers(size) @ pairs.reshape(-1, p * p)
+    powers: Floats = _piece_products(size).T @ pairs.reshape(-1, p * p)
     return powers.reshape(-1, 2 * ORDER - 1, p * p)
