@@ -9,15 +9,14 @@ from __future__ import annotations
 __all__ = []
 
 # %% ../../../nbs/varying/functional/censored.ipynb #f2b0bc2f
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from scipy.special import stdtrit
 
 from fdacens.core.censoring import kaplan_meier
-from fdacens.core.checks import Bools, Floats, Ints
+from fdacens.core.checks import Floats, Ints
 from fdacens.core.errors import Arg, InputError
 from fdacens.core.outcome import Outcome
 from fdacens.varying.irls import Step, Working
@@ -26,26 +25,23 @@ from fdacens.varying.spline.terms import take_columns
 from fdacens.varying.variance_model import VarianceModel, fit_variance
 
 # %% ../../../nbs/varying/functional/censored.ipynb #bc9a1f75
-def residual_law(residuals: Floats, event: Bools) -> tuple[Floats, Floats]:
+def residual_law(residuals: Outcome) -> tuple[Floats, Floats]:
     """Return Kaplan-Meier's points and masses; the last takes what is left."""
-    steps = kaplan_meier(Outcome(residuals, event))
+    steps = kaplan_meier(residuals)
     return steps.times, -np.diff(np.r_[1, steps.values[:-1], 0])
 
 
-def impute(residuals: Floats, event: Bools) -> tuple[Floats, Floats]:
+def impute(residuals: Outcome) -> tuple[Floats, Floats]:
     """Return the mean and variance of each error, given what was seen."""
-    points, masses = residual_law(residuals, event)
+    points, masses = residual_law(residuals)
     powers = masses * points ** np.arange(3)[:, None]
     tails = np.cumsum(powers[:, ::-1], axis=1)[:, ::-1]
-    hidden = ~event & (residuals < points[-1])
-    mass, first, second = tails[
-        :, np.searchsorted(points, residuals[hidden], "right")
-    ]
-    mean, variance = residuals.copy(), np.zeros(len(residuals))
-    mean[hidden], variance[hidden] = (
-        first / mass,
-        second / mass - (first / mass) ** 2,
-    )
+    hidden = ~residuals.event & (residuals.time < points[-1])
+    beyond = np.searchsorted(points, residuals.time[hidden], "right")
+    mass, first, second = tails[:, beyond]
+    mean, variance = residuals.time.copy(), np.zeros(len(residuals))
+    mean[hidden] = first / mass
+    variance[hidden] = second / mass - mean[hidden] ** 2
     return mean, variance
 
 # %% ../../../nbs/varying/functional/censored.ipynb #4ff5b0ea
@@ -63,16 +59,7 @@ def noise_features(
     return np.column_stack([varying, values, rows.u, predictor])
 
 
-class Responses(NamedTuple):
-    """What was seen, and the rows on which the variance is modelled."""
-
-    y: Floats
-    event: Bools
-    weights: Floats
-    sample: Ints
-
-
-def check_events(data: Responses, design: SplineDesign) -> None:
+def check_events(data: Outcome, design: SplineDesign) -> None:
     """Refuse a response with too few events to fix the straight lines."""
     count = np.count_nonzero(data.event * data.weights)
     if count <= design.n_free:
@@ -93,10 +80,12 @@ LEAST_INFORMATION, UPDATES = 0.05, 6
 class LocationScale:
     """Linearise a regression with censored or unequally noisy responses.
 
+    The variance is modelled on the rows `sample`.
     The last column of `features` is overwritten by the current predictor.
     """
 
-    data: Responses
+    data: Outcome
+    sample: Ints
     features: Floats
     reweight: bool
     model: VarianceModel | None = None
@@ -104,20 +93,20 @@ class LocationScale:
 
     def _errors(self, eta: Floats) -> tuple[Floats, Floats, Floats]:
         """Return each error's mean and variance, and the modelled one."""
-        y, event, weights, _ = self.data
+        y, weights = self.data.time, self.data.weights
         variance = self.model(self.features) if self.model else np.ones(len(y))
         used, (mean, spread) = weights > 0, np.zeros((2, len(y)))
         scale = np.sqrt(variance[used] / weights[used])
         scale *= np.abs((y - eta)[used] / scale).max() or 1.0
-        first, second = impute(
-            ((y - eta)[used] / scale).round(DIGITS), event[used]
-        )
+        standard = ((y - eta)[used] / scale).round(DIGITS)
+        first, second = impute(Outcome(standard, self.data.event[used]))
         mean[used], spread[used] = first * scale, second * scale**2
         return mean, spread, variance
 
     def __call__(self, step: Step) -> Working:
         """Return the next weighted least-squares problem."""
-        (y, event, weights, sample), eta = self.data, step.predictor
+        event, weights = self.data.event, self.data.weights
+        sample, eta = self.sample, step.predictor
         self.rounds += 1
         if self.rounds <= (1 if event.all() else UPDATES):
             mean, spread, _ = self._errors(eta)
@@ -129,7 +118,7 @@ class LocationScale:
         if self.reweight:
             weights = precision * np.average(variance, weights=weights > 0)
         if event.all():
-            return Working(y, weights)
+            return Working(self.data.time, weights)
         n = np.count_nonzero(weights)
         total = precision @ (mean**2 + spread) / n
         information = (1 - precision * spread / total).clip(
@@ -149,38 +138,36 @@ class Residuals:
     """A sample of residuals, each multiplied by the root of its weight."""
 
     features: Floats
-    values: Floats
-    event: Bools
+    values: Outcome
     freedom: float
     known: VarianceModel | None
 
     @classmethod
     def of(
         cls,
-        data: Responses,
+        data: Outcome,
+        rows: Ints,
         step: Step,
         features: Floats,
         known: VarianceModel | None,
     ) -> Residuals:
-        """Take the sample, and enlarge it for what the fit has spent."""
-        y, event, weights, rows = data
-        n = np.count_nonzero(weights)
-        factor = np.sqrt(weights[rows] * n / (n - step.edf))
-        values = (y[rows] - step.predictor[rows]) * factor
-        return cls(features[rows], values, event[rows], n - step.edf, known)
+        """Take some rows, and enlarge them for what the fit has spent."""
+        n, sample = np.count_nonzero(data.weights), data[rows]
+        factor = np.sqrt(sample.weights * n / (n - step.edf))
+        values = (sample.time - step.predictor[rows]) * factor
+        outcome = Outcome(values, sample.event)
+        return cls(features[rows], outcome, n - step.edf, known)
 
     @cached_property
     def variance(self) -> VarianceModel:
         """The variance of an error, as a function of the features."""
-        return self.known or fit_variance(self.features, self.values**2)
+        return self.known or fit_variance(self.features, self.values.time**2)
 
     def quantiles(self, alpha: float) -> tuple[float, float]:
         """Return where the tails of the standardised law have alpha / 2."""
-        n, standard = (
-            len(self.values),
-            self.values / np.sqrt(self.variance(self.features)),
-        )
-        points, masses = residual_law(standard, self.event)
+        n = len(self.values)
+        standard = self.values.time / np.sqrt(self.variance(self.features))
+        points, masses = residual_law(replace(self.values, time=standard))
         tail = (alpha / 2 * (n + 1) - 1) / n
         below = np.searchsorted(masses.cumsum(), [tail, 1 - tail])
         low, high = points[below.clip(0, len(points) - 1)]

@@ -6,6 +6,7 @@
 __all__ = ['PartiallyFunctionalRegressor']
 
 # %% ../../../nbs/varying/functional/regressor.ipynb #9e6d0cb0
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -13,19 +14,20 @@ import numpy as np
 from fdacens.core.blocks import one_blas_thread
 from fdacens.core.checks import (
     Floats,
+    Ints,
     as_level,
     check_aligned,
     check_choice,
     read_weights,
 )
 from fdacens.core.concordance import concordance
+from fdacens.core.outcome import Outcome
 from fdacens.inputs.estimator import fitting
 from fdacens.inputs.outcomes import is_plain, read_outcome
 from fdacens.varying.estimator import VaryingEstimator
 from fdacens.varying.functional.censored import (
     LocationScale,
     Residuals,
-    Responses,
     check_events,
     noise_features,
 )
@@ -53,18 +55,18 @@ def _unpenalised(
 # %% ../../../nbs/varying/functional/regressor.ipynb #3ac98334
 def _regress(
     smoother: SplineSmoother,
-    data: Responses,
+    data: Outcome,
+    sample: Ints,
     reweight: bool,
     paper: Sizes | None,
 ) -> tuple[SplineFit, float, Residuals]:
     """Fit, by the paper's method if its sizes are given."""
     design, rows, noise = smoother.design, smoother.rows, None
-    working = Working(data.y, data.weights)
+    working = Working(data.time, data.weights)
     if reweight or not data.event.all():
         check_events(data, design)
-        noise = LocationScale(
-            data, noise_features(design, rows, data.y), reweight
-        )
+        features = noise_features(design, rows, data.time)
+        noise = LocationScale(data, sample, features, reweight)
     if paper:
         if noise:
             working = iterate(working, noise, smoother).working
@@ -73,7 +75,7 @@ def _regress(
     warn_unsettled(final, "too many responses may be censored")
     step, model = final.step, noise.model if noise else None
     features = noise_features(design, rows, step.predictor)
-    residuals = Residuals.of(data, step, features, model)
+    residuals = Residuals.of(data, sample, step, features, model)
     return conclude(smoother, final), step.dispersion, residuals
 
 # %% ../../../nbs/varying/functional/regressor.ipynb #3a752559
@@ -209,10 +211,10 @@ class PartiallyFunctionalRegressor(VaryingEstimator):
             n_jobs=self.n_jobs,
         )
         sample = sample_rows(weights, *table.fingerprints, y, event)
-        data = Responses(y, event, weights, sample)
+        data = replace(outcome, weight=weights)
         paper = sizes if self.method == "ols" else None
         spline, dispersion, self._residuals = _regress(
-            smoother, data, self.reweight, paper
+            smoother, data, sample, self.reweight, paper
         )
         self._keep(spline, smoother.n, dispersion * self._unit)
         if not event.all():
