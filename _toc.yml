@@ -189,7 +189,6 @@ parts:
           - file: nbs/bands/samples
           - file: nbs/bands/result
           - file: nbs/bands/plots
-          - file: nbs/bands/fitted
           - file: nbs/bands/iterated_logarithm/index
           - file: nbs/bands/exact/index
             sections:

@@ -15,10 +15,13 @@ import numpy as np
 from fdacens.bands.censored import CensoredProcedure
 from fdacens.bands.exact.critical import SIDES, Procedure
 from fdacens.bands.exact.methods import read_method
-from fdacens.bands.samples import Sample, is_family, read_law, read_sample
+from fdacens.bands.samples import Law, Sample, is_family, read_law, read_sample
+from fdacens.core.blocks import in_parallel
 from fdacens.core.checks import Floats, as_count, check_choice
-from fdacens.core.errors import Arg, InputError
+from fdacens.core.errors import Arg, InputError, WeakDataWarning, warn
+from fdacens.core.outcome import merge_near_ties
 from fdacens.core.results import TestResult
+from fdacens.inputs.rounding import rounding_step
 
 # %% ../../nbs/bands/testing.ipynb #d22a4e5b
 def choose_procedure(
@@ -35,6 +38,101 @@ def choose_procedure(
             "leave method and nu out."
         )
     return CensoredProcedure(sample.event, alternative, sample.tied_censored)
+
+# %% ../../nbs/bands/testing.ipynb #1bc5e93a
+ON_THE_END = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class FittedTest:
+    """A procedure applied to a family, with the rule that fits it."""
+
+    procedure: Procedure
+    family: Any
+    fit: Callable[[Floats], Any]
+
+    def scores(self, sample: Sample) -> tuple[Floats, Law]:
+        """Fit the family, and score the sample against the fit."""
+        with np.errstate(all="ignore"):
+            law = Law(self.family, tuple(np.ravel(self.fit(sample.values))))
+        shapes = self.family.numargs
+        if not shapes <= len(law.parameters) <= shapes + 2:
+            raise InputError(
+                Arg("fit"),
+                f" gave {len(law.parameters)} parameters; return the "
+                f"{shapes} shapes of the family, then its location and scale.",
+            )
+        up_to, from_on = sample.under(law)
+        if not hasattr(self.family, "pmf"):
+            start, end = self.family.support(*law.parameters)
+            near = ON_THE_END * np.abs(sample.values).max()
+            up_to[np.abs(sample.values - start) <= near] = 1
+            from_on[np.abs(sample.values - end) <= near] = 1
+        return self.procedure.scores(up_to, from_on), law
+
+    def replicate(
+        self, sample: Sample, law: Law, step: float, seed: int
+    ) -> float:
+        """Return the statistic of a simulated sample; NaN if its fit fails."""
+        rng, origin = np.random.default_rng(seed), sample.values[0]
+        draw = self.family.rvs(
+            *law.parameters, size=self.procedure.n, random_state=rng
+        )
+        if step:
+            draw = origin + step * np.round((draw - origin) / step)
+        resolution = sample.resolution if step else 0.0
+        try:
+            simulated = Sample(np.sort(draw * 1.0), resolution=resolution)
+            return float(self.scores(simulated)[0].max())
+        except (ValueError, RuntimeError):
+            return np.nan
+
+# %% ../../nbs/bands/testing.ipynb #ba2645f3
+def _rounding_step(sample: Sample, law: Law) -> float:
+    if sample.resolution is not None:
+        return sample.resolution
+    if law.has_atoms(sample.values):
+        return 0.0
+    return rounding_step(merge_near_ties(sample.values))
+
+# %% ../../nbs/bands/testing.ipynb #9eab4668
+MOST_DRAWS = 2 * 10**9
+
+
+def simulated_test(
+    test: FittedTest,
+    sample: Sample,
+    n_resamples: int,
+    random_state: Any,
+    n_jobs: int | None,
+) -> tuple[Floats, float]:
+    """Return the scores of the sample against its fit, and the p-value."""
+    if n_resamples * test.procedure.n > MOST_DRAWS:
+        raise InputError(
+            Arg("n_resamples"),
+            f" times the sample size is over {MOST_DRAWS:,}; pass fewer "
+            "resamples, or fit on one half and test on the other.",
+        )
+    scores, law = test.scores(sample)
+    step = _rounding_step(sample, law)
+    rng = np.random.default_rng(random_state)
+    seeds = rng.integers(2**62, size=n_resamples)
+    draws = np.array(
+        in_parallel(
+            lambda seed: test.replicate(sample, law, step, seed),
+            seeds.tolist(),
+            n_jobs=n_jobs,
+            label="resamples",
+        )
+    )
+    if failed := np.isnan(draws).sum():
+        warn(
+            WeakDataWarning,
+            f"The fit failed on {failed} of {n_resamples} resamples. "
+            "They count as extreme, so the p-value is on the high side.",
+        )
+    milder = np.sum(draws < scores.max() - 1e-9)
+    return scores, float(1 - milder / (n_resamples + 1))
 
 # %% ../../nbs/bands/testing.ipynb #4105cdf9
 @dataclass(frozen=True, repr=False)
@@ -62,8 +160,6 @@ def _fitted_scores(
     fit: Callable[[Floats], Any] | None,
     *simulation: Any,
 ) -> tuple[Floats, float]:
-    from fdacens.bands.fitted import FittedTest, simulated_test
-
     if isinstance(procedure, CensoredProcedure):
         raise InputError(
             Arg("dist"),
