@@ -15,16 +15,19 @@ from fdacens.periodic.estimator import PeriodicRegressor
 RUNS = 8
 # The function that is replaced to switch a part off, and what replaces it.
 PARTS: dict[str, tuple[str, Any]] = {
-    "sharpening": ("fitting.sharpen", lambda raw, *_: 0 * raw),
-    "clipping": ("fitting.clipping_pays", lambda *_: False),
+    "sharpening": ("backfitting.sharpen", lambda raw, *_: 0 * raw),
+    "clipping": ("backfitting.clipping_pays", lambda *_: False),
     "a variance for each harmonic": (
         "shrinkage.noise_variances",
         lambda spectrum: np.full(len(spectrum.scatter) - 1, spectrum.white),
     ),
-    "trend": ("fitting.most_segments", lambda *_: 0),
-    "doubting stated errors": ("fitting.temper", lambda samples, _: samples),
+    "trend": ("backfitting.most_segments", lambda *_: 0),
+    "doubting stated errors": (
+        "backfitting.temper",
+        lambda samples, _: samples,
+    ),
     "sparse route": ("design.is_dense", lambda *_: True),
-    "pilot without wild values": ("fitting.tame", lambda samples: samples),
+    "pilot without wild values": ("backfitting.tame", lambda samples: samples),
 }
 SETTINGS = (
     "white",
@@ -71,7 +74,7 @@ def tables() -> Iterator[str]:
     """Yield the table."""
     whole, rows = errors(), []
     for part, (name, stand_in) in PARTS.items():
-        with patch(f"fdacens.periodic.{name}", stand_in):
+        with patch(f"fdacens.periodic.fit.{name}", stand_in):
             ratios = gmean(errors() / whole, axis=1)
         rows.append([part, *(f"{ratio:.2f}" for ratio in ratios)])
     yield (
