@@ -162,16 +162,17 @@ STRETCHES, SHORTEST, LONGEST = 4, 2**17, 2**21
 
 def _fold_stretch(
     curves: Curves, edges: Floats, limits: Floats, *columns: Floats
-) -> tuple[Floats, Floats, Floats, float]:
+) -> tuple[list[tuple[int, Floats]], Floats, Floats, float]:
     cycles, clock, values, roots = (
         np.require(c, requirements=["C", "W"]) for c in columns
     )
-    starts = np.array([0, *cycles.searchsorted(edges), len(cycles)])
-    by_phase = np.zeros((len(edges) + 1, len(curves.signal)))
+    first, stop = edges.searchsorted(cycles[[0, -1]], side="right")
+    starts = np.r_[0, cycles.searchsorted(edges[first:stop]), len(cycles)]
+    by_phase = np.zeros((len(starts) - 1, len(curves.signal)))
     sums = by_phase, np.zeros(len(curves.signal)), np.zeros(len(curves.trend))
     tables = curves.signal, curves.trend, curves.span
     total = _fold((cycles, clock, values, roots), starts, tables, limits, sums)
-    return *sums, total
+    return [(first, by_phase)], *sums[1:], total
 
 # %% ../../../nbs/periodic/fit/folding.ipynb #c4f957f4
 @dataclass(frozen=True, eq=False)
@@ -195,12 +196,17 @@ def fold(
     """Add up residuals, clipped at their cell's limit and times `gain`."""
     limits = np.full(len(curves.signal), np.inf) if limits is None else limits
     edges = samples.cycles[starts[1:-1]]
-    by_phase, squares, by_time, total = sum_blocks(
+    tables, squares, by_time, total = sum_blocks(
         partial(_fold_stretch, curves, edges, limits),
         *samples.columns,
         size=min(max(1 + len(samples) // STRETCHES, SHORTEST), LONGEST),
         n_jobs=samples.n_jobs,
     )
+    by_phase = tables[0][1]
+    if len(tables) > 1 or len(by_phase) <= len(edges):
+        by_phase = np.zeros((len(edges) + 1, len(curves.signal)))
+        for first, table in tables:
+            by_phase[first : first + len(table)] += table
     by_phase[:, 0] += by_phase[:, -1]  # phase 1 is phase 0
     squares[0] += squares[-1]
     by_phase *= gain
