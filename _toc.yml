@@ -69,6 +69,9 @@ parts:
       - file: nbs/distributions/axis
       - file: nbs/distributions/smoothing
       - file: nbs/distributions/summaries
+      - file: nbs/distributions/atoms
+      - file: nbs/distributions/recorded
+      - file: nbs/distributions/limits
       - file: nbs/distributions/laws
       - file: nbs/distributions/index
         sections:

@@ -10,18 +10,21 @@ __all__ = ['Distributions']
 
 # %% ../../nbs/distributions/laws.ipynb #9d448aaa
 from collections.abc import Callable
-from functools import cached_property, partial
+from copy import copy
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.interpolate import make_interp_spline
+from scipy.special import ndtri
 
 from fdacens.core.blocks import CELLS, map_blocks
 from fdacens.core.checks import (
     Bools,
     Floats,
+    Ints,
     as_floats,
     as_level,
     as_points,
@@ -31,9 +34,11 @@ from fdacens.core.checks import (
 )
 from fdacens.core.errors import Arg, Cell, InputError
 from fdacens.core.outcome import Outcome
-from fdacens.core.style import axes_or_new
-from fdacens.distributions import smoothing, summaries
+from fdacens.core.style import axes_or_new, limits_name, literal
+from fdacens.distributions.atoms import Recording
 from fdacens.distributions.axis import TimeAxis, fit_axis
+from fdacens.distributions.limits import limit_law
+from fdacens.distributions.recorded import Recorded, late_hazard
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -64,6 +69,21 @@ def _require(good: Bools, points: Floats, name: str, wanted: str) -> None:
             f" is {points.flat[first]} at position {first}; pass {wanted}.",
         )
 
+
+def _read_levels(q: ArrayLike) -> Floats:
+    q = as_floats(q, "q")
+    _require((q >= 0) & (q <= 1), q, "q", "probabilities from 0 to 1")
+    return q
+
+
+def _check_shape(values: Any, name: str, *shape: int) -> None:
+    if values.shape != shape:
+        raise InputError(
+            Arg(name),
+            f" has shape {values.shape}; pass shape {shape}, with a row for "
+            "each subject.",
+        )
+
 # %% ../../nbs/distributions/laws.ipynb #53de7256
 SLACK = 1e-6
 
@@ -91,7 +111,7 @@ def _read_survival(survival: ArrayLike, n_bins: int) -> Floats:
     return proper
 
 # %% ../../nbs/distributions/laws.ipynb #1cf9c0d5
-SHOWN, DRAWN, FINE = 10, 200, 256
+SHOWN, DRAWN, FEW, FINE = 10, 200, 6, 256
 SPENT = 1e-3
 _LABELS = {  # for a lifetime, and for any other response
     "sf": ("survival probability", "probability of exceeding"),
@@ -119,7 +139,7 @@ def _as_text(head: pd.DataFrame, n: int, end: float) -> str:
 
 # %% ../../nbs/distributions/laws.ipynb #4ea443d4
 class Distributions:
-    """Smooth laws of a time or other response, one for each subject.
+    """Laws of a time or other response, one for each subject.
 
     Methods that take times or levels return shape (n,) for a number and
     (n, k) for k numbers. An (n, k) array gives each subject its own.
@@ -136,6 +156,13 @@ class Distributions:
         its law is an extrapolation. By default nobody is.
     lifetime : bool, default=True
         Whether plots should call the response a time.
+
+    Attributes
+    ----------
+    ids : pandas.Index
+        The index of X, or 0 to n - 1.
+    recording : Recording
+        The `step` to which the response was rounded, and its `atoms`.
 
     Examples
     --------
@@ -155,16 +182,72 @@ class Distributions:
         lifetime: bool = True,
     ) -> None:
         self.axis, self.lifetime = axis, lifetime
-        self.survival = _read_survival(survival, axis.n_bins)
-        self.far = (
-            np.zeros(len(self), bool) if far is None else np.array(far, bool)
+        self._smooth = _read_survival(survival, axis.n_bins)
+        n = len(self)
+        self.far = np.zeros(n, bool) if far is None else np.array(far, bool)
+        _check_shape(self.far, "far", n)
+        self.ids: pd.Index = pd.RangeIndex(n)
+        self.recording, self._spared = Recording(), np.ones((n, 1))
+        self.errors: Floats | None = None
+        self.label: str | None = None
+        self.extrapolate = False
+
+    @classmethod
+    def assemble(
+        cls,
+        axis: TimeAxis,
+        survival: ArrayLike,
+        *,
+        recording: Recording,
+        atom_hazards: ArrayLike | None = None,
+        errors: ArrayLike | None = None,
+        far: ArrayLike | None = None,
+        ids: Any = None,
+        lifetime: bool = True,
+        extrapolate: bool = False,
+        label: str | None = None,
+    ) -> Distributions:
+        """Make laws from an estimator's parts.
+
+        Parameters
+        ----------
+        axis, far, lifetime
+            As in the constructor.
+        survival : array-like of shape (n, n_bins + 1)
+            That of the smooth latent part, at ``axis.edges``.
+        recording : Recording
+            The lattice and the atoms of the response.
+        atom_hazards : array-like of shape (n, n_atoms), optional
+            The chance of ending at each atom once there; by default 0.
+        errors : array-like of shape (n, n_bins + 1), optional
+            Standard errors of log(-log S) at the edges, atoms included.
+        ids : array-like of shape (n,), optional
+            The names of the subjects.
+        extrapolate : bool, default=False
+            Whether the late hazard goes on after follow-up.
+        label : str, optional
+            The name of the response in plots.
+        """
+        laws = cls(axis, survival, far, lifetime=lifetime)
+        laws.recording, laws.label = recording, label
+        laws.extrapolate = bool(extrapolate)
+        shape = len(laws), len(recording.atoms)
+        p = np.zeros(shape)
+        if atom_hazards is not None:
+            p = as_floats(atom_hazards, "atom_hazards")
+        _check_shape(p, "atom_hazards", *shape)
+        _require(
+            abs(p - 0.5) <= 0.5 + SLACK, p, "atom_hazards", "probabilities"
         )
-        if self.far.shape != (len(self),):
-            raise InputError(
-                Arg("far"),
-                f" has shape {self.far.shape}; pass one flag for each of the "
-                f"{len(self)} subjects.",
-            )
+        laws._spared = np.c_[laws._spared, (1 - p.clip(0, 1)).cumprod(axis=1)]
+        if errors is not None:
+            laws.errors = e = as_floats(errors, "errors")
+            _check_shape(e, "errors", *laws._smooth.shape)
+            _require(~(e < 0), e, "errors", "standard errors")
+        if ids is not None:
+            laws.ids = ids if isinstance(ids, pd.Index) else pd.Index(ids)
+            _check_shape(laws.ids, "ids", len(laws))
+        return laws
 
     @classmethod
     def from_survival(cls, times: Any, survival: Any) -> Distributions:
@@ -192,55 +275,59 @@ class Distributions:
 
     def __len__(self) -> int:
         """Return the number of subjects."""
-        return len(self.survival)
+        return len(self._smooth)
 
     def __getitem__(self, rows: Any) -> Distributions:
         """Select subjects; a single one keeps its row axis."""
         if isinstance(rows, tuple):
             raise InputError("Index by rows only; for times, call sf(t).")
-        survival, far = self.survival[rows], self.far[rows]
-        return Distributions(
-            self.axis,
-            np.atleast_2d(survival),
-            np.atleast_1d(far),
-            lifetime=self.lifetime,
-        )
+        rows = [rows] if isinstance(rows, int | np.integer) else rows
+        some = copy(self)
+        vars(some).pop("_laws", None)
+        for name in ("_smooth", "_spared", "errors", "far", "ids"):
+            if (values := getattr(self, name)) is not None:
+                setattr(some, name, values[rows])
+        return some
 
     def __repr__(self) -> str:
         """Show the quartiles of the first subjects."""
         return _as_text(self[:SHOWN].to_frame(), len(self), self.axis.end)
 
     @property
+    def survival(self) -> Floats:
+        """Survival at ``axis.edges``, with atoms but before any rounding."""
+        if not len(self.recording.atoms):
+            return self._smooth
+        passed = self.recording.passed(self.axis.edges)
+        return self._smooth * self._spared[:, passed]
+
+    @property
     def tail_mass(self) -> Floats:
         """The probability of outlasting follow-up, of shape (n,)."""
-        return self.survival[:, -1].copy()
+        return self._smooth[:, -1] * self._spared[:, -1]
 
     def sf(self, t: ArrayLike) -> Floats:
-        """Return P(Y > t), held at `tail_mass` after follow-up."""
-        return self._at(
-            lambda axis, spline, t: smoothing.survival_at(
-                spline, axis.to_bins(t)
-            ),
-            t,
-        )
+        """Return P(Y > t) for the recorded Y; NaN where it is not known.
+
+        That is after follow-up while mass remains, unless extrapolating.
+        """
+        return self._at(Recorded.sf, t)
 
     def cdf(self, t: ArrayLike) -> Floats:
-        """Return P(Y <= t), held after follow-up."""
+        """Return P(Y <= t), which is ``1 - sf(t)``."""
         return 1 - self.sf(t)
 
     def pdf(self, t: ArrayLike) -> Floats:
-        """Return the density; NaN after follow-up if mass remains there."""
-        return self._at(smoothing.density_in_time, t)
+        """Return the density of the smooth part; NaN where not known."""
+        return self._at(Recorded.pdf, t)
 
     def hazard(self, t: ArrayLike) -> Floats:
-        """Return ``pdf / sf``; NaN after follow-up if mass remains there."""
-        return self._at(summaries.hazard, t)
+        """Return the hazard of the smooth part; NaN where not known."""
+        return self._at(Recorded.hazard, t)
 
     def ppf(self, q: ArrayLike) -> Floats:
         """Return the smallest t with ``cdf(t) >= q``; inf if not reached."""
-        q = as_floats(q, "q")
-        _require((q >= 0) & (q <= 1), q, "q", "probabilities from 0 to 1")
-        return self._at(summaries.quantile, q, "q")
+        return self._at(Recorded.ppf, _read_levels(q), "q")
 
     def median(self) -> Floats:
         """Return ``ppf(0.5)``, of shape (n,); inf if not reached."""
@@ -252,28 +339,62 @@ class Distributions:
         """Return the low and high ends, each (n,), of prediction intervals.
 
         Each end leaves out equal mass, and is inf if not reached. The
-        intervals do not allow for the error of the estimated law.
+        intervals do not allow for the error of the estimated law; for that
+        see `limits`.
         """
         outside = (1 - as_level(confidence_level)) / 2
         low, high = self.ppf([outside, 1 - outside]).T
         return low, high
 
+    def limits(
+        self, kind: str, value: ArrayLike, confidence_level: float = 0.95
+    ) -> tuple[Floats, Floats]:
+        """Return low and high pointwise confidence limits.
+
+        Parameters
+        ----------
+        kind : {"sf", "cdf", "ppf", "restricted_mean"}
+            The method whose result is to be bounded.
+        value : float or array-like
+            Its argument. Each limit has the shape of its result.
+        confidence_level : float, default=0.95
+            See :doc:`/nbs/distributions/limits`.
+        """
+        check_choice(kind, "kind", ("sf", "cdf", "ppf", "restricted_mean"))
+        z = ndtri((1 + as_level(confidence_level)) / 2)
+        if self.errors is None:
+            raise InputError(
+                "This model has no confidence limits; FunctionalSurvival and "
+                "ConditionalDensity give them."
+            )
+        if kind == "cdf":
+            low, high = self.limits("sf", value, confidence_level)
+            return 1 - high, 1 - low
+        if kind == "restricted_mean" and value is None:
+            value = self.axis.end
+        points = _read_levels(value) if kind == "ppf" else value
+        low, estimate, high = (
+            self._at(getattr(Recorded, kind), points, "value", shift)
+            for shift in (z, 0, -z)
+        )
+        return np.minimum(low, estimate), np.maximum(high, estimate)
+
     def mode(self) -> Floats:
         """Return the time of highest density; inf if that is the last one."""
-        return map_blocks(partial(summaries.mode, self.axis), self._spline)
+        return map_blocks(Recorded.mode, self._laws)
 
     def mean(self) -> Floats:
-        """Return the mean; NaN where `tail_mass` is above 0.001."""
+        """Return the mean, which is ``restricted_mean(inf)``; it may be NaN."""
         return self.restricted_mean(np.inf)
 
     def restricted_mean(self, tau: ArrayLike | None = None) -> Floats:
         """Return the mean of min(Y, tau).
 
         By default `tau` is the end of follow-up. A later one gives NaN where
-        `tail_mass` is above 0.001.
+        `tail_mass` is above 0.001, unless extrapolating.
         """
         horizon = self.axis.end if tau is None else tau
-        return self._at(summaries.restricted_mean, horizon, "tau")
+        return self._at(Recorded.restricted_mean, horizon, "tau")
 
     def expected_shortfall(
         self, q: ArrayLike, *, tail: str = "lower", restricted: bool = False
@@ -294,17 +415,23 @@ class Distributions:
         q = as_floats(q, "q")
         _require((q > 0) & (q < 1), q, "q", "levels strictly between 0 and 1")
         check_choice(tail, "tail", ("lower", "upper"))
-        if tail == "lower":
-            return self._at(summaries.lower_shortfall, q, "q")
-        shortfall = self._at(summaries.upper_shortfall, q, "q")
-        if not restricted:
-            shortfall[self.tail_mass > smoothing.NEGLIGIBLE] = np.nan
-        return shortfall
+        end = self.axis.end if restricted and tail == "upper" else np.inf
+
+        def shortfall(laws: Recorded, q: Floats) -> Floats:
+            cut = np.minimum(laws.ppf(q), end)
+            held = np.where(np.isfinite(cut), cut, self.axis.end)
+            below = laws.restricted_mean(held)
+            if tail == "lower":
+                return np.where(cut == held, held - (held - below) / q, np.nan)
+            total = laws.restricted_mean(np.array([end]))
+            return held + (total - below) / (1 - q)
+
+        return self._at(shortfall, q, "q")
 
     def to_frame(self) -> pd.DataFrame:
         """Return each subject's quartiles, tail mass and `far` flag."""
         quartiles = self.ppf([0.25, 0.5, 0.75])
-        frame = pd.DataFrame(quartiles, columns=["q25", "median", "q75"])
+        frame = pd.DataFrame(quartiles, self.ids, ["q25", "median", "q75"])
         return frame.assign(tail_mass=self.tail_mass, far=self.far)
 
     def plot(
@@ -312,46 +439,85 @@ class Distributions:
     ) -> Axes:
         """Draw "sf", "cdf", "pdf" or "hazard", and return the Axes.
 
-        Subjects flagged `far` are dotted. Of more than 200 subjects, 200
-        evenly spaced rows are drawn. Time ends with follow-up, or once no
+        Up to six subjects are named by `ids`, and their 95% limits are
+        shaded. Subjects flagged `far` are dotted. Of more than 200 subjects,
+        200 evenly spaced rows are drawn. Time ends with follow-up, or once no
         law has 0.1% left. `style` goes to ``Axes.plot``.
         """
         check_choice(kind, "kind", _LABELS)
         ax, n = axes_or_new(ax), len(self)
         drawn = self[np.linspace(0, n - 1, min(n, DRAWN)).astype(int)]
-        open_bins = np.sum((drawn.survival[:, :-1] > SPENT).any(axis=0))
-        t = self.axis.to_time(np.linspace(0, open_bins, 400))
+        t, chance = drawn._plot_times(), kind in ("sf", "cdf")
+        stairs = chance and self.recording.step > 0
+        if stairs:
+            t = np.union1d(t, self.recording.floor(t).clip(t[0]))
+            style = {"drawstyle": "steps-post"} | style
         if n > SHOWN:
             style = {"color": "C0", "alpha": 0.25} | style
         lines = ax.plot(t, getattr(drawn, kind)(t).T, **style)
         for row in np.flatnonzero(drawn.far):
             lines[row].set_linestyle(":")
+        shaded = chance and 0 < n <= FEW and self.errors is not None
+        if shaded:
+            look: dict[str, Any] = {"alpha": 0.2, "lw": 0}
+            look["step"] = "post" if stairs else None
+            for line, low, high in zip(
+                lines, *self.limits(kind, t), strict=True
+            ):
+                ax.fill_between(t, low, high, color=line.get_color(), **look)
+        if 0 < n <= FEW and "label" not in style:
+            prefix = "" if self.ids.name is None else f"{self.ids.name} "
+            for line, name in zip(lines, self.ids, strict=True):
+                line.set_label(literal(f"{prefix}{name}"))
+            title = f"{limits_name(0.95, simultaneous=False)} limits"
+            ax.legend(title=title if shaded else None, title_fontsize="small")
         if n > DRAWN:
             ax.set_title(f"{DRAWN} of {n:,} subjects")
-        if kind in ("sf", "cdf"):
+        if chance:
             ax.set_ylim(-0.02, 1.02)
-        ax.set_xlabel("time" if self.lifetime else "response")
+        unnamed = "time" if self.lifetime else "response"
+        ax.set_xlabel(unnamed if self.label is None else literal(self.label))
         ax.set_ylabel(_LABELS[kind][not self.lifetime])
         return ax
 
+    def _plot_times(self) -> Floats:
+        """Return times across the laws, and on both sides of each atom."""
+        open_bins = np.sum((self.survival[:, :-1] > SPENT).any(axis=0))
+        t = self.axis.to_time(np.linspace(0, open_bins, 400))
+        atoms = self.recording.atoms[self.recording.atoms <= t[-1]]
+        before = np.nextafter(atoms - self.recording.step / 100, -np.inf)
+        return np.unique(np.r_[t, atoms, before])
+
     @cached_property
-    def _spline(self) -> Floats:
-        return map_blocks(smoothing.spline_coefficients, self.survival)
+    def _laws(self) -> Recorded:
+        axis, smooth = self.axis, self._smooth
+        rate = late_hazard(axis, smooth) if self.extrapolate else None
+        return Recorded.of(axis, self.recording, smooth, self._spared, rate)
 
     def _at(
         self,
-        func: Callable[[TimeAxis, Floats, Floats], Floats],
+        func: Callable[[Recorded, Floats], Floats],
         values: ArrayLike,
         name: str = "t",
+        z: float = 0.0,
     ) -> Floats:
-        """Evaluate `func` at shared or own points, on blocks of subjects."""
+        """Evaluate the laws, or their limits at `z`, on blocks of subjects."""
         points = _read_points(values, name, len(self))
-        on_axis = partial(func, self.axis)
-        if points.ndim == 2:
-            return map_blocks(on_axis, self._spline, points)
+
+        def block(rows: Ints) -> Floats:
+            at = slice(rows[0], rows[-1] + 1) if len(rows) else slice(0)
+            laws = self._laws[at]
+            if z and self.errors is not None:
+                parts = self._smooth[at], self._spared[at], self.errors[at]
+                laws = limit_law(
+                    self.axis, self.recording, *parts, z, self.extrapolate
+                )
+            return func(
+                laws, points[at] if points.ndim == 2 else points.ravel()
+            )
+
+        width = np.atleast_1d(points).shape[-1] + self.axis.n_bins
         table = map_blocks(
-            lambda spline: on_axis(spline, points.ravel()),
-            self._spline,
-            size=1 + CELLS // (points.size + self.axis.n_bins),
+            block, np.arange(len(self)), size=1 + CELLS // width
         )
         return table if points.ndim else table[:, 0]

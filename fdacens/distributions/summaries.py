@@ -6,6 +6,8 @@
 __all__ = []
 
 # %% ../../nbs/distributions/summaries.ipynb #7e69692e
+from collections.abc import Callable
+
 import numpy as np
 from numpy.polynomial.legendre import leggauss
 from numpy.polynomial.polynomial import polyvander
@@ -52,11 +54,16 @@ def quantile(axis: TimeAxis, coefficients: Floats, q: Floats) -> Floats:
 ZOOM, ROUNDS = 8, 5
 
 
-def mode(axis: TimeAxis, coefficients: Floats) -> Floats:
+def mode(
+    axis: TimeAxis,
+    coefficients: Floats,
+    weight: Callable[[Floats], Floats] = np.ones_like,
+) -> Floats:
     """Return the time of highest density, (n,), or inf if not reached."""
 
     def best(u: Floats) -> Floats:
-        height = density_at(coefficients, u) * axis.slope(axis.to_time(u))
+        t = axis.to_time(u)
+        height = density_at(coefficients, u) * axis.slope(t) * weight(t)
         column = height.argmax(axis=1)[:, None]
         return np.take_along_axis(np.atleast_2d(u), column, 1)
 
@@ -64,7 +71,8 @@ def mode(axis: TimeAxis, coefficients: Floats) -> Floats:
     for depth in range(1, ROUNDS):
         around = np.linspace(-1, 1, 2 * ZOOM + 1) / ZOOM**depth
         peak = best(np.clip(peak + around, 0, axis.n_bins))
-    rising = (peak[:, 0] == axis.n_bins) & (coefficients[:, -1] > NEGLIGIBLE)
+    tail = coefficients[:, -1:] * weight(axis.edges[-1:])
+    rising = (peak[:, 0] == axis.n_bins) & (tail[:, 0] > NEGLIGIBLE)
     return np.where(rising, np.inf, axis.to_time(peak[:, 0]))
 
 # %% ../../nbs/distributions/summaries.ipynb #adb40aac
@@ -88,10 +96,18 @@ def _moment(
 # %% ../../nbs/distributions/summaries.ipynb #b06e92cd
 def restricted_mean(axis: TimeAxis, coefficients: Floats, t: Floats) -> Floats:
     """Return E min(Y, t), (n, k), for times of shape (k,) or (n, k)."""
-    steps = np.tri(axis.n_bins + 2, axis.n_bins + 3)
-    edges = np.arange(axis.n_bins + 1.0)
-    by_bin = _moment(axis, steps, np.r_[0, edges[:-1]], edges)
-    to_edges = -np.diff(coefficients) @ by_bin.cumsum(axis=1)
+    bins, edges = np.arange(axis.n_bins), np.arange(axis.n_bins + 1.0)
+    combs = -((np.arange(axis.n_bins + 3.0) + [[2], [1], [0]]) // 3)
+    unit = _moment(axis, combs, edges[:-1], edges[1:])
+    drops, to_edges = (
+        -np.diff(coefficients),
+        np.zeros_like(coefficients[:, 2:]),
+    )
+    for k in range(3):
+        to_edges[:, 1:] += (
+            drops[:, k : k + axis.n_bins] * unit[(bins + k) % 3, bins]
+        )
+    to_edges = to_edges.cumsum(axis=1)
 
     u = axis.to_bins(t)
     whole = np.take_along_axis(to_edges, np.atleast_2d(u).astype(np.intp), 1)
@@ -100,18 +116,3 @@ def restricted_mean(axis: TimeAxis, coefficients: Floats, t: Floats) -> Floats:
     return np.asarray(
         whole + part + rest + unknown_after(axis, coefficients, t)
     )
-
-# %% ../../nbs/distributions/summaries.ipynb #e1e08629
-def lower_shortfall(axis: TimeAxis, coefficients: Floats, q: Floats) -> Floats:
-    """Return the mean below each quantile, or NaN if that is not reached."""
-    cut = quantile(axis, coefficients, q)
-    held = np.minimum(cut, axis.end)
-    mean = held - (held - restricted_mean(axis, coefficients, held)) / q
-    return np.where(np.isfinite(cut), mean, np.nan)
-
-
-def upper_shortfall(axis: TimeAxis, coefficients: Floats, q: Floats) -> Floats:
-    """Return the mean of min(Y, end of follow-up) above each quantile."""
-    cut = np.minimum(quantile(axis, coefficients, q), axis.end)
-    total = restricted_mean(axis, coefficients, np.array([axis.end]))
-    return cut + (total - restricted_mean(axis, coefficients, cut)) / (1 - q)
