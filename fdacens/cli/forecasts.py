@@ -11,6 +11,7 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 import fdacens
 from fdacens.cli.output import tell
@@ -23,7 +24,7 @@ from fdacens.metrics.heldout import HeldOut
 from fdacens.metrics.report import Evaluation
 
 # %% ../../nbs/cli/forecasts.ipynb #4a21dfc8
-DRAWN, FEW = 100, 6
+DRAWN = 100
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,18 @@ class Forecast:
     @property
     def end(self) -> float:
         """The time up to which every law is known."""
-        return float(min(laws.axis.end for laws in self.laws.laws))
+        return float(max(laws.axis.end for laws in self.laws.laws))
+
+    def survival(self, times: list[float]) -> dict[str, Any]:
+        """Return a named column for each time, and any limits beside it."""
+        tables = {"": self.laws.sf(times)}
+        if all(laws.errors is not None for laws in self.laws.laws):
+            tables["_low"], tables["_high"] = self.laws.limits("sf", times)
+        return {
+            f"survival_{t:.12g}{side}": table[:, k]
+            for k, t in enumerate(times)
+            for side, table in tables.items()
+        }
 
     def quantiles(self, levels: list[float]) -> dict[str, Any]:
         """Return a named column for each level."""
@@ -54,15 +66,11 @@ class Forecast:
         shown = np.linspace(0, len(rows) - 1, min(len(rows), DRAWN)).astype(
             int
         )
-        laws[shown].plot(kind, axes[0])
+        some = laws[shown]
+        some.ids = pd.Index(self.subjects.ids.iloc[rows[shown]])
+        some.plot(kind, axes[0])
         title = f"Predictions for {len(shown)} of {len(self.laws):,} subjects"
         axes[0].set(title=title, xlabel=literal(xlabel))
-        if len(shown) <= FEW:
-            ids = self.subjects.ids
-            labels = [
-                literal(f"{ids.name} {i}") for i in ids.iloc[rows[shown]]
-            ]
-            axes[0].legend(axes[0].lines, labels)
         if self.report is not None:
             self.report.plot(axes[1]).set_xlabel(literal(xlabel))
             self.report.plot_calibration(axes[2])

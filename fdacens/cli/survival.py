@@ -86,12 +86,12 @@ def _read(options: Namespace) -> Any:
 
 def run(options: Namespace) -> None:
     """Write each subject's survival probabilities and quantiles."""
-    from fdacens.cli.forecasts import forecast, named
+    from fdacens.cli.forecasts import forecast
 
     train, y, new = _read(options)
     result = forecast(fdacens.FunctionalSurvival, train, y, new)
     times = _times(options.times, y, result.end)
-    columns = named("survival", times, result.laws.sf(times))
+    columns = result.survival(times)
     columns |= result.quantiles(options.quantiles) | {"far": result.laws.far}
     tell(f"A quantile of inf is not reached: it lies beyond {result.end:g}.")
     label = "time after the landmark" if options.long else options.time

@@ -9,9 +9,11 @@ __all__ = ['predict_distribution']
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from inspect import signature
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
@@ -57,8 +59,13 @@ class DistributionEstimator(TableEstimator, ABC):
         return self._encoder.encode(table)
 
     @abstractmethod
-    def predict_distribution(self, X: Any) -> Distributions:
-        """Return the law of the response for each row of X."""
+    def predict_distribution(
+        self, X: Any, extrapolate: bool = False
+    ) -> Distributions:
+        """Return the law of the response for each row of X.
+
+        With `extrapolate`, each late hazard goes on after follow-up.
+        """
 
     def predict(self, X: Any) -> Floats:
         """Return each row's mean response, of shape (n,).
@@ -87,6 +94,11 @@ def warn_far(far: Bools) -> None:
             ") are far from the training rows; their laws are taken from the "
             "nearest ones, and may be wrong.",
         )
+
+# %% ../../nbs/distributions/estimator.ipynb #afe2758e
+def row_ids(X: Any) -> pd.Index | None:
+    """Return the index of a pandas table, and else None."""
+    return X.index if isinstance(X, pd.DataFrame | pd.Series) else None
 
 # %% ../../nbs/distributions/estimator.ipynb #93ac7be8
 _Reading = Callable[[Distributions, ArrayLike], Floats]
@@ -159,7 +171,8 @@ class SurvivalEstimator(DistributionEstimator):
         """Return survival functions in scikit-survival's form.
 
         The result holds n functions of time or, with `return_array`, their
-        values at `unique_times_`, of shape (n, n_times).
+        values at `unique_times_`, of shape (n, n_times). After follow-up the
+        functions extrapolate.
         """
         return self._functions(X, Distributions.sf, return_array)
 
@@ -172,7 +185,7 @@ class SurvivalEstimator(DistributionEstimator):
     def _functions(
         self, X: Any, reading: _Reading, as_array: bool
     ) -> NDArray[Any]:
-        laws, times = self.predict_distribution(X), self.unique_times_
+        laws, times = predict_distribution(self, X, True), self.unique_times_
         if as_array:
             return reading(laws, times)
         rows = range(len(laws))
@@ -200,7 +213,9 @@ def innermost(model: Any, X: Any) -> tuple[Any, Any]:
     return model, X
 
 # %% ../../nbs/distributions/estimator.ipynb #42edc467
-def predict_distribution(model: Any, X: Any) -> Distributions:
+def predict_distribution(
+    model: Any, X: Any, extrapolate: bool = False
+) -> Distributions:
     """Return the predicted laws of a model, wrapped or not.
 
     Parameters
@@ -210,6 +225,9 @@ def predict_distribution(model: Any, X: Any) -> Distributions:
         of pipelines, parameter searches and scikit-survival's ``as_*_scorer``.
     X : table of shape (n, n_features)
         The subjects, as ``model.predict`` would take them.
+    extrapolate : bool, default=False
+        Whether each subject's late hazard goes on after follow-up. Otherwise
+        probabilities there are NaN.
 
     Returns
     -------
@@ -227,7 +245,7 @@ def predict_distribution(model: Any, X: Any) -> Distributions:
     >>> predict_distribution(model.fit(data.X, data.y), data.X).sf(1).shape
     (100,)
     """
-    inner, X = innermost(model, X)
+    inner, seen = innermost(model, X)
     if not hasattr(inner, "predict_distribution"):
         raise InputError(
             Arg("model"),
@@ -235,5 +253,13 @@ def predict_distribution(model: Any, X: Any) -> Distributions:
             "distributions; use FunctionalSurvival, ConditionalDensity or "
             "LocalLinearDensity.",
         )
-    laws: Distributions = inner.predict_distribution(X)
+    if "extrapolate" in signature(inner.predict_distribution).parameters:
+        laws: Distributions = inner.predict_distribution(
+            seen, extrapolate=extrapolate
+        )
+    else:
+        laws = inner.predict_distribution(seen)
+        laws = laws.extrapolated() if extrapolate else laws
+    if row_ids(seen) is None and (ids := row_ids(X)) is not None:
+        laws.ids = ids  # a transformer dropped the index
     return laws

@@ -11,6 +11,7 @@ __all__ = ['Distributions']
 # %% ../../nbs/distributions/laws.ipynb #9d448aaa
 from collections.abc import Callable
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -190,7 +191,7 @@ class Distributions:
         self.recording, self._spared = Recording(), np.ones((n, 1))
         self.errors: Floats | None = None
         self.label: str | None = None
-        self.extrapolate = False
+        self.extrapolate, self._until = False, np.inf
 
     @classmethod
     def assemble(
@@ -289,6 +290,12 @@ class Distributions:
                 setattr(some, name, values[rows])
         return some
 
+    def extrapolated(self, until: float = np.inf) -> Distributions:
+        """Return these laws with each late hazard going on up to `until`."""
+        laws = self[:]
+        laws.extrapolate, laws._until = True, until
+        return laws
+
     def __repr__(self) -> str:
         """Show the quartiles of the first subjects."""
         return _as_text(self[:SHOWN].to_frame(), len(self), self.axis.end)
@@ -384,7 +391,7 @@ class Distributions:
         return map_blocks(Recorded.mode, self._laws)
 
     def mean(self) -> Floats:
-        """Return the mean, which is ``restricted_mean(inf)``; it may be NaN."""
+        """Return the mean; NaN where it depends on an unknown tail."""
         return self.restricted_mean(np.inf)
 
     def restricted_mean(self, tau: ArrayLike | None = None) -> Floats:
@@ -512,6 +519,7 @@ class Distributions:
                 laws = limit_law(
                     self.axis, self.recording, *parts, z, self.extrapolate
                 )
+            laws = replace(laws, until=self._until)
             return func(
                 laws, points[at] if points.ndim == 2 else points.ravel()
             )

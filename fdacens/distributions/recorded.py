@@ -47,6 +47,8 @@ class Recorded:
         The chance of being spared by the first 0, 1, ... atoms.
     rate : ndarray of shape (n, 1)
         The hazard after follow-up.
+    until : float
+        The time at which any extrapolation stops.
     """
 
     axis: TimeAxis
@@ -54,6 +56,7 @@ class Recorded:
     spline: Floats
     spared: Floats
     rate: Floats
+    until: float = np.inf
 
     @classmethod
     def of(
@@ -108,7 +111,7 @@ class Recorded:
         """Return the hazard of the smooth part."""
         late = np.where(np.isinf(self.rate), 0, self.rate)
         within = summaries.hazard(self.axis, self.spline, t)
-        return np.where(t > self.axis.end, late, within)
+        return self._if_known(np.where(t > self.axis.end, late, within), t)
 
     def mode(self) -> Floats:
         """Return the time at which `pdf` is highest."""
@@ -143,9 +146,13 @@ class Recorded:
 
     def _if_known(self, values: Floats, t: Floats) -> Floats:
         """Put NaN where `t` lies in a tail that is not known."""
-        last = self.axis.end + NEAR * self.recording.step
-        late = np.minimum(t, self.recording.after(t)) > last
-        return np.where(late & np.isnan(self.rate), np.nan, values)
+        tail = self.spline[:, -1:] * self.spared[:, -1:]
+        until = np.where(tail > smoothing.NEGLIGIBLE, self.until, np.inf)
+        last = np.where(np.isnan(self.rate), self.axis.end, until)
+        read = np.minimum(t, self.recording.after(t))
+        return np.where(
+            read > last + NEAR * self.recording.step, np.nan, values
+        )
 
     def _late_exposure(self, t: Floats) -> Floats:
         """Return the cumulative hazard from the end of follow-up to `t`."""
@@ -198,3 +205,22 @@ class Recorded:
             rest = self._latent_mean(np.maximum(t, points[-1]))
             mean += rest - self._latent_mean(points[-1:])
         return np.asarray(mean)
+
+# %% ../../nbs/distributions/recorded.ipynb #65d991b0
+def from_masses(
+    axis: TimeAxis, recording: Recording, others: Floats, masses: Floats
+) -> tuple[Floats, Floats]:
+    """Return the smooth survival at the edges, and the atoms' hazards."""
+    struck = np.insert(masses.cumsum(axis=1), 0, 0, axis=1)
+    total = np.maximum(1 - others[:, -1:] + struck[:, -1:], 1)
+    spline = smoothing.spline_coefficients(others)
+    at_atoms = smoothing.survival_at(spline, axis.to_bins(recording.atoms))
+    before = total - 1 + at_atoms - struck[:, :-1]
+    hazards = masses / np.maximum(before, masses).clip(summaries.ROUNDING)
+    passed = recording.passed(axis.edges)
+    spared = np.insert((1 - hazards).cumprod(axis=1), 0, 1, axis=1)[:, passed]
+    left = 1 - (1 - others + struck[:, passed]) / total
+    smooth = np.divide(
+        left, spared, out=np.ones_like(left), where=spared > 1e-8
+    )
+    return np.minimum.accumulate(smooth.clip(0, 1), axis=1), hazards

@@ -10,6 +10,7 @@ __all__ = ['LocalLinearDensity']
 
 # %% ../../nbs/local_linear/estimator.ipynb #2c7672ec
 import numbers
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -31,9 +32,15 @@ from fdacens.core.kernels import Kernel, read_kernel
 from fdacens.core.outcome import Outcome
 from fdacens.core.results import Summary
 from fdacens.core.subsample import subsample
-from fdacens.distributions.axis import fit_axis
-from fdacens.distributions.estimator import SurvivalEstimator, warn_far
+from fdacens.distributions.atoms import find_recording
+from fdacens.distributions.axis import TimeAxis, fit_axis
+from fdacens.distributions.estimator import (
+    SurvivalEstimator,
+    row_ids,
+    warn_far,
+)
 from fdacens.distributions.laws import Distributions
+from fdacens.distributions.recorded import from_masses
 from fdacens.inputs.estimator import fitting
 from fdacens.inputs.layout import Table
 from fdacens.inputs.outcomes import is_plain, read_outcome
@@ -112,7 +119,18 @@ def _check_size(smoother: bandwidths.KernelSmoother, search: bool) -> None:
         )
 
 # %% ../../nbs/local_linear/estimator.ipynb #02a67978
-N_BINS = 128
+N_BINS, COMMON = 128, 10
+
+
+def _axis_for(outcome: Outcome, step: float) -> TimeAxis:
+    time = outcome.time
+    low, high = time.min(), time.max()
+    axis = fit_axis(outcome, N_BINS, lifetime=low >= 0, resolution=step)
+    if step and np.sum(time == low) > COMMON:
+        axis = replace(axis, start=max(axis.start, low - step / 2))
+    if step and np.sum(time == high) > COMMON:
+        axis = replace(axis, end=min(axis.end, high + step / 2))
+    return axis
 
 # %% ../../nbs/local_linear/estimator.ipynb #7da14915
 class LocalLinearDensity(SurvivalEstimator):
@@ -217,9 +235,8 @@ class LocalLinearDensity(SurvivalEstimator):
         self.n_neighbors_ = None if self._fit.radius else self._fit.count
         self.radius_ = self._fit.radius or None
         self.bandwidth_ = self._fit.bandwidth
-        self._axis = fit_axis(
-            outcome, N_BINS, lifetime=outcome.time.min() >= 0, resolution=step
-        )
+        self._recording = find_recording(outcome)
+        self._axis = _axis_for(outcome, self._recording.step)
         self._examples = take_rows(table.values, order[:5])
         self.unique_times_ = np.unique(outcome.time)
         return self
@@ -279,19 +296,40 @@ class LocalLinearDensity(SurvivalEstimator):
             smoother, int(counts[i]), float(radii[i]), float(widths[j])
         )
 
-    def predict_distribution(self, X: Any) -> Distributions:
-        """Return a proper law for each row; see :prf:ref:`proper-law`."""
+    def predict_distribution(
+        self, X: Any, extrapolate: bool = False
+    ) -> Distributions:
+        """Return a proper law for each row; see :prf:ref:`proper-law`.
+
+        With `extrapolate`, each late hazard goes on after follow-up.
+        """
         values = self._read_table(X, results=N_BINS).values
         with one_blas_thread():
-            survival, flagged = proper.proper_survival(
-                self._fit, values, self._axis, self.n_jobs
-            )
-        warn_far(flagged)
-        return self._laws(survival, flagged)
+            laws = self._laws(values, ids=row_ids(X), extrapolate=extrapolate)
+        warn_far(laws.far)
+        return laws
 
-    def _laws(self, survival: Floats, far: Bools) -> Distributions:
-        return Distributions(
-            self._axis, survival, far, lifetime=self._lifetime
+    def _laws(self, values: Any, **options: Any) -> Distributions:
+        smoother, atoms = self._fit.smoother, self._recording.atoms
+
+        def part(events: Bools) -> tuple[Floats, Bools]:
+            some = replace(smoother, weights=smoother.weights * events)
+            fit = replace(self._fit, smoother=some)
+            return proper.proper_survival(fit, values, self._axis, self.n_jobs)
+
+        survival, far = part(~np.isin(smoother.time, atoms))
+        if len(atoms):
+            masses = [1 - part(smoother.time == a)[0][:, -1] for a in atoms]
+            survival, options["atom_hazards"] = from_masses(
+                self._axis, self._recording, survival, np.transpose(masses)
+            )
+        return Distributions.assemble(
+            self._axis,
+            survival,
+            recording=self._recording,
+            far=far,
+            lifetime=self._lifetime,
+            **options,
         )
 
     def raw_density(self, X: Any, times: Any) -> Floats:
@@ -338,5 +376,4 @@ class LocalLinearDensity(SurvivalEstimator):
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the predicted densities of five arbitrary training subjects."""
         check_is_fitted(self, "bandwidth_")
-        laws = proper.proper_survival(self._fit, self._examples, self._axis)
-        return self._laws(*laws).plot("pdf", ax=ax)
+        return self._laws(self._examples).plot("pdf", ax=ax)

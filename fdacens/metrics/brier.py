@@ -19,11 +19,11 @@ from fdacens.core.curves import quadrature_weights
 from fdacens.core.errors import InputError
 from fdacens.core.outcome import Outcome
 from fdacens.distributions.estimator import predict_distribution
-from fdacens.inputs.rounding import Rounding
 from fdacens.metrics.averages import status_weights
 from fdacens.metrics.times import (
     check_followed,
     default_times,
+    nudge,
     read_scored,
     read_survival,
     read_times,
@@ -55,9 +55,8 @@ def brier_score(
     survival : array-like of shape (n, k)
         Predicted probabilities of outliving each time.
     times : array-like of shape (k,)
-        In any order, before the follow-up of `y_train` ends. If the data are
-        whole days, pass half days: a smooth law has all of day 3 behind it
-        only at 3.5.
+        In any order, before the follow-up of `y_train` ends. At time t a
+        forecast is scored against whether the recorded time exceeds t.
 
     Returns
     -------
@@ -113,7 +112,7 @@ def _minus_brier(
     if times is None:
         times = default_times(outcome)
     else:
-        times = Rounding.of(outcome).after(times)
+        times = times + nudge(outcome)
     followed = times[censoring_survival(outcome)(times) > 0]
     if not len(followed):
         raise InputError(
@@ -121,7 +120,7 @@ def _minus_brier(
             "before any scoring time; pass earlier times, or the whole y as "
             "`y_train`."
         )
-    survival = predict_distribution(model, X).sf(followed)
+    survival = predict_distribution(model, X, extrapolate=True).sf(followed)
     return -integrated_brier_score(known, y, survival, followed)
 
 # %% ../../nbs/metrics/brier.ipynb #0df3365f
@@ -135,14 +134,15 @@ def brier_scorer(
     times : array-like of shape (k,), optional
         By default 30 equal steps over the central 90% of the events.
     y_train : array-like of shape (n_train,), optional
-        The sample that gives the law of censoring, the rounding of times and
-        the default times. By default each test fold gives its own.
+        The sample that gives the law of censoring and the default times. By
+        default each test fold gives its own.
 
     Returns
     -------
     callable
         ``scorer(model, X, y)``, for a model with `predict_distribution`, or
-        a pipeline or search that ends in one.
+        a pipeline or search that ends in one. Beyond the follow-up of its
+        training fold, the model extrapolates.
 
     Examples
     --------

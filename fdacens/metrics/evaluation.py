@@ -29,8 +29,8 @@ from fdacens.core.concordance import (
     uno_weights,
 )
 from fdacens.core.errors import Arg, InputError, WeakDataWarning, warn
+from fdacens.distributions.atoms import Recording, find_recording
 from fdacens.inputs.outcomes import is_plain, read_outcome
-from fdacens.inputs.rounding import Rounding
 from fdacens.metrics.averages import (
     CensoredMeans,
     combine,
@@ -45,7 +45,7 @@ from fdacens.metrics.calibration import (
     coverage,
 )
 from fdacens.metrics.folds import make_folds
-from fdacens.metrics.heldout import NAMES, HeldOut, hold_out
+from fdacens.metrics.heldout import NAMES, HeldOut, hold_out, own_groups
 from fdacens.metrics.logscore import default_cuts, log_losses, with_origin
 from fdacens.metrics.report import Evaluation
 from fdacens.metrics.times import (
@@ -53,6 +53,7 @@ from fdacens.metrics.times import (
     check_followed,
     default_horizon,
     default_times,
+    nudge,
     read_times,
 )
 
@@ -70,7 +71,8 @@ def fold_error(
 @dataclass(frozen=True)
 class _Test:
     outcomes: CensoredMeans
-    rounding: Rounding
+    recording: Recording
+    nudge: float
     horizon: float
     interval_level: float
     units: Ints
@@ -97,7 +99,9 @@ def _brier(test: _Test, survival: Floats, t: float) -> Score:
 def _log_score(test: _Test, held: HeldOut) -> Score:
     outcome = test.outcomes.outcome
     until = np.where(
-        outcome.event, outcome.time, test.rounding.after(outcome.time)
+        outcome.event,
+        outcome.time,
+        test.recording.after(outcome.time) + test.nudge,
     )
     known = replace(outcome, time=until)
     losses = np.empty(len(outcome))
@@ -134,12 +138,15 @@ def _calibration(test: _Test, laws: HeldOut, t: float) -> dict[str, Score]:
 
 def _intervals(test: _Test, laws: HeldOut) -> dict[str, Score]:
     low, high = laws.interval(test.interval_level)
-    after, half = test.rounding.after, test.rounding.step / 2
-    low, high = checkable(after(low - half), after(high + half), test.horizon)
+    after, half = test.recording.after, test.recording.step / 2
+    low, high = after(low - half) - test.nudge, after(high + half) + test.nudge
+    low, high = checkable(low, high, test.horizon)
     above_low, above_high = laws.sf(np.column_stack([low, high])).T
     return {
         "coverage": coverage(test.outcomes, low, high),
-        "promised": plain_mean(above_low - above_high * np.isfinite(high)),
+        "promised": plain_mean(
+            above_low - np.where(high < np.inf, above_high, 0)
+        ),
     }
 
 # %% ../../nbs/metrics/evaluation.ipynb #f5dfbb55
@@ -150,7 +157,7 @@ def _brier_rows(
     test: _Test, held: list[HeldOut], times: Floats
 ) -> tuple[pd.DataFrame, list[Score]]:
     """Return the table by time, and each forecast's integrated score."""
-    at, shares = test.rounding.after(times), time_shares(times)
+    at, shares = times + test.nudge, time_shares(times)
     rows, totals = [], [combine([], [])] * len(held)
     for start in range(0, len(at), AT_ONCE):
         some = at[start : start + AT_ONCE]
@@ -218,7 +225,8 @@ def evaluate(
         units. Splits of your own must hold out each row once.
     groups : array-like of shape (n,), optional
         Rows with one label share a fold, and count as one subject in the
-        standard errors.
+        standard errors. By default the column that the model's own `groups`
+        names, if it has one.
     times : array-like of shape (k,), optional
         For the Brier score; calibration is judged at the middle one. By
         default 30 equal steps over the central 90% of the events.
@@ -257,13 +265,20 @@ def evaluate(
     )
     interval_level = as_level(interval_level, "interval_level")
     times = _scoring_times(times, outcomes)
+    groups = own_groups(model, X) if groups is None else groups
     splits, units = make_folds(
         X, outcome, cv=cv, groups=groups, random_state=random_state
     )
     check_aligned(X, groups=groups)
-    rounding, horizon = Rounding.of(outcome), default_horizon(outcome)
+    recording, horizon = find_recording(outcome), default_horizon(outcome)
     test = _Test(
-        outcomes, rounding, horizon, interval_level, units, len(splits)
+        outcomes,
+        recording,
+        nudge(outcome),
+        horizon,
+        interval_level,
+        units,
+        len(splits),
     )
     y = outcome.time if is_plain(y) else np.array(y).ravel()
     rounds = hold_out(model, X, y, splits, n_jobs)
@@ -274,7 +289,7 @@ def evaluate(
     scores = [
         {"integrated_brier": total, "log_score": _log_score(test, laws)}
         | _concordances(test, laws)
-        | _calibration(test, laws, float(rounding.after(middle)))
+        | _calibration(test, laws, middle + test.nudge)
         | _intervals(test, laws)
         for laws, total in zip(held, integrated, strict=True)
     ]

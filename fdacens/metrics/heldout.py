@@ -27,6 +27,8 @@ from fdacens.distributions.estimator import (
     warn_far,
 )
 from fdacens.distributions.laws import Distributions
+from fdacens.inputs.columns import Header, select
+from fdacens.inputs.tables import column_names, unwrap
 from fdacens.metrics.times import read_scored
 from fdacens.survival.estimators import ConditionalDensity, FunctionalSurvival
 
@@ -36,7 +38,8 @@ class HeldOut:
     """Each row's law, from the model that was fitted without it.
 
     The methods are those of `Distributions`, and answer in the order of the
-    rows of X. For any other use `gather`.
+    rows of X. For any other use `gather`. A fold whose follow-up is shorter
+    than another's extrapolates up to the end of the longest.
 
     Attributes
     ----------
@@ -124,6 +127,17 @@ class HeldOut:
         low, high = self.ppf([outside, 1 - outside]).T
         return low, high
 
+    def limits(
+        self, kind: str, value: ArrayLike, confidence_level: float = 0.95
+    ) -> tuple[Floats, Floats]:
+        """Return confidence limits, each from the model of the row's fold."""
+
+        def both(laws: Distributions, value: ArrayLike) -> Floats:
+            return np.stack(laws.limits(kind, value, confidence_level), axis=1)
+
+        table = self.gather(both, value)
+        return table[:, 0], table[:, 1]
+
     def restricted_mean(self, tau: ArrayLike | None = None) -> Floats:
         """Return the mean of min(Y, tau); by default to each fold's end."""
         return self.gather(lambda laws, tau: laws.restricted_mean(tau), tau)
@@ -154,6 +168,8 @@ def _cox_like(model: Any, time: Floats) -> Any:
     kind = ConditionalDensity if real else FunctionalSurvival
     names = "curves", "grid", "scalars"
     columns: dict[str, Any] = {n: getattr(model, n, None) for n in names}
+    if getattr(model, "groups", None) is not None:
+        columns["groups"] = model.groups
     return kind(method="cox", **columns)
 
 
@@ -171,15 +187,43 @@ def _fit_three(
         marginal, laws = kaplan_meier(outcome), []
         for test in tests:
             rows = innermost(fitted, _safe_indexing(X, test))[1]
-            own, other = (predict_distribution(m, rows) for m in (inner, cox))
+            own, other = (
+                predict_distribution(m, rows, True) for m in (inner, cox)
+            )
             laws.append((own, _Marginal(marginal, len(test)), other))
     return laws, caught
 
 # %% ../../nbs/metrics/heldout.ipynb #e4724704
+def _last_step(model: Any) -> tuple[Any, bool]:
+    """Return the innermost estimator, and whether X is transformed for it."""
+    changed = False
+    while (piped := isinstance(model, Pipeline)) or hasattr(
+        model, "estimator"
+    ):
+        changed |= piped and len(model) > 1
+        model = model[-1] if piped else model.estimator
+    return model, changed
+
+
+def own_groups(model: Any, X: Any) -> Any:
+    """Return the column of X that the model's `groups` names, or None."""
+    inner, changed = _last_step(model)
+    if (key := getattr(inner, "groups", None)) is None:
+        return None
+    table = unwrap(X, None)[0]
+    names = column_names(table)
+    if changed and key not in (names or ()):
+        raise InputError(
+            Arg("groups"),
+            f" of the model is {key!r}, a column that its pipeline makes; "
+            "pass each row's label to evaluate as well.",
+        )
+    column = select(Header(table.shape[1], names), key, "groups")[0]
+    return np.asarray(_safe_indexing(table, int(column), axis=1))
+
+
 def _check_model(model: Any) -> None:
-    inner = model
-    while isinstance(inner, Pipeline) or hasattr(inner, "estimator"):
-        inner = inner[-1] if isinstance(inner, Pipeline) else inner.estimator
+    inner = _last_step(model)[0]
     left_open = inner is not model and inner in (None, "passthrough")
     gives_laws = hasattr(inner, "predict_distribution")
     if isinstance(inner, type) or not (gives_laws or left_open):
@@ -238,6 +282,14 @@ def hold_out(
             ) from result
     laws, caught = zip(*results, strict=True)
     _warn_once(caught)
+    end = max(pair[0][m].axis.end for pair in laws for m in (0, 2))
+    laws = tuple(
+        [
+            (own.extrapolated(end), km, cox.extrapolated(end))
+            for own, km, cox in fold
+        ]
+        for fold in laws
+    )
     rounds = [
         {
             name: HeldOut([fold[r][m] for fold in laws[r:] + laws[:r]], rows)

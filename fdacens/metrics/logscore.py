@@ -15,9 +15,9 @@ from fdacens.core.blocks import map_blocks
 from fdacens.core.checks import Floats
 from fdacens.core.errors import Arg, Cell, InputError
 from fdacens.core.outcome import Outcome
-from fdacens.inputs.rounding import Rounding
 from fdacens.metrics.times import (
     SLACK,
+    between_values,
     event_quantiles,
     read_scored,
     read_survival,
@@ -48,7 +48,7 @@ def default_cuts(outcome: Outcome) -> Floats:
     """Return cuts that share out the events and split no rounded value."""
     count = np.clip(outcome.event.sum() // EVENTS_EACH, 2, MAX_INTERVALS)
     cuts = event_quantiles(outcome, np.arange(1, count) / count)
-    return np.unique(Rounding.of(outcome).after(cuts))
+    return np.unique(between_values(outcome, cuts))
 
 
 def with_origin(cuts: Floats, time: Floats) -> Floats:

@@ -26,10 +26,9 @@ from fdacens.core.style import (
     shade,
 )
 from fdacens.inputs.outcomes import is_plain
-from fdacens.inputs.rounding import Rounding
 from fdacens.metrics.calibration import Calibration, calibration_curve
 from fdacens.metrics.heldout import NAMES, HeldOut
-from fdacens.metrics.times import read_scored, read_times
+from fdacens.metrics.times import nudge, read_scored, read_times
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -183,8 +182,9 @@ class Evaluation:
         check_choice(of, "of", NAMES)
         laws = self.baselines.get(of, self.predictions)
         time = self.calibration_time if time is None else time
-        rounding = Rounding.of(read_scored(self._y))
-        survival = laws.sf(rounding.after(read_times(time, "time")))
+        survival = laws.sf(
+            read_times(time, "time") + nudge(read_scored(self._y))
+        )
         return calibration_curve(
             self._y,
             survival,

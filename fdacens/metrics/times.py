@@ -22,8 +22,23 @@ from fdacens.core.checks import (
 )
 from fdacens.core.errors import Arg, Cell, InputError
 from fdacens.core.outcome import Outcome
+from fdacens.distributions.atoms import find_recording
 from fdacens.inputs.outcomes import read_outcome
-from fdacens.inputs.rounding import Rounding, rounding_step
+
+# %% ../../nbs/metrics/times.ipynb #baff2630
+NUDGE = 1e-9
+
+
+def nudge(outcome: Outcome) -> float:
+    """Return a span of time that only rounding error could fill."""
+    spread = np.ptp(np.quantile(outcome.time, [0.1, 0.9]))
+    return NUDGE * float(spread or np.ptp(outcome.time) or 1)
+
+
+def between_values(outcome: Outcome, t: Floats) -> Floats:
+    """Move times to where no recorded value lies."""
+    recording = find_recording(outcome)
+    return recording.after(t) if recording.step else t + nudge(outcome)
 
 # %% ../../nbs/metrics/times.ipynb #c1349b79
 N_TIMES, TAIL = 30, 0.05
@@ -34,7 +49,7 @@ def event_quantiles(outcome: Outcome, levels: ArrayLike) -> Floats:
     events = (
         outcome.time[outcome.event] if outcome.event.any() else outcome.time
     )
-    if events.min() == 0 < events.max() and not rounding_step(events):
+    if events.min() == 0 < events.max() and not find_recording(outcome).step:
         events = events[events > 0]
     return np.asarray(np.quantile(events, np.asarray(levels)))
 
@@ -44,7 +59,7 @@ def default_times(outcome: Outcome) -> Floats:
     low, high = event_quantiles(outcome, [TAIL, 1 - TAIL])
     high = min(high, np.quantile(outcome.time, 1 - TAIL))
     steps = np.linspace(min(low, high), high, N_TIMES)
-    times = np.unique(Rounding.of(outcome).after(steps))
+    times = np.unique(between_values(outcome, steps))
     times = times[censoring_survival(outcome)(times) > 0]
     if not len(times):
         raise InputError(

@@ -27,6 +27,7 @@ from fdacens.core.errors import (
 )
 from fdacens.core.outcome import Outcome
 from fdacens.core.results import Summary
+from fdacens.distributions.atoms import find_recording
 from fdacens.distributions.estimator import (
     DistributionEstimator,
     SurvivalEstimator,
@@ -73,8 +74,12 @@ def _survival(trained: Trained, closed: bool, block: Any) -> Floats:
     return survival
 
 
-def _mean(trained: Trained, closed: bool, block: Any) -> Floats:
-    laws = Distributions(trained.axis, _survival(trained, closed, block))
+def _mean(
+    recording: Any, trained: Trained, closed: bool, block: Any
+) -> Floats:
+    laws = Distributions.assemble(
+        trained.axis, _survival(trained, closed, block), recording=recording
+    )
     return laws.restricted_mean()
 
 # %% ../../nbs/survival/estimators.ipynb #f558a1b6
@@ -107,6 +112,7 @@ class _Guided(DistributionEstimator):
             n_jobs=self.n_jobs,
         )
         self._encoded = table.layout
+        self._recording = find_recording(outcome)
         self._counts, n_events = (
             {"subjects": len(table)},
             int(outcome.event.sum()),
@@ -131,14 +137,23 @@ class _Guided(DistributionEstimator):
         return found, far
 
     def _means(self, X: Any) -> Floats:
-        return self._predict(X, _mean, 0)[0]
+        return self._predict(X, partial(_mean, self._recording), 0)[0]
 
-    def predict_distribution(self, X: Any) -> Distributions:
+    def predict_distribution(
+        self, X: Any, extrapolate: bool = False
+    ) -> Distributions:
         """Return the law of the response for each row of X."""
         check_is_fitted(self)
         survival, far = self._predict(X, _survival, self.n_bins_)
         axis = self._trained.axis
-        return Distributions(axis, survival, far, lifetime=not self._closed)
+        return Distributions.assemble(
+            axis,
+            survival,
+            recording=self._recording,
+            far=far,
+            lifetime=not self._closed,
+            extrapolate=extrapolate,
+        )
 
     def summary(self) -> Summary:
         """Say whether the Cox guide was beaten, and what was averaged.

@@ -64,7 +64,7 @@ def test_functions_have_scikit_survivals_form():
     assert_allclose(functions[3].x, np.unique(Y["time"]))
     assert_allclose(functions[3].y, table[3])
     assert_allclose([f(TIMES) for f in functions], TRUTH, atol=1e-5)
-    assert np.ndim(functions[3](99)) == 0 and functions[3](99) == table[3, -1]
+    assert np.ndim(functions[3](99)) == 0 and functions[3](99) < 1e-10
 
 
 def test_cumulative_hazard_is_linear_and_stays_finite():

@@ -63,11 +63,14 @@ def survival(X, y, queries=None, times=TIMES, **options):
 def assert_proper(laws):
     t = np.linspace(laws.axis.start, laws.axis.end, 3000)
     sf, pdf = laws.sf(t), laws.pdf(t)
-    assert_allclose(sf[:, 0], 1)
+    assert_allclose(laws.sf(t[0] - 0.01), 1)
     assert (
         (sf >= 0).all() and (np.diff(sf) <= 1e-12).all() and (pdf >= 0).all()
     )
-    assert_allclose(np.trapezoid(pdf, t) + laws.tail_mass, 1, atol=0.01)
+    atoms = laws.recording.atoms
+    masses = (laws.sf(atoms - 1e-3) - laws.sf(atoms)).sum(axis=1)
+    total = np.trapezoid(pdf, t) + masses + laws.tail_mass
+    assert_allclose(total, 1, atol=0.01)
     quantiles = laws.ppf([0.1, 0.5, 0.9])
     assert (quantiles[:, 1:] >= quantiles[:, :-1]).all()
 
@@ -273,7 +276,8 @@ def test_mass_beyond_follow_up_is_reported():
     X, y = sample(3)[0], make_target(time=[1, 2, 3], event=[1, 1, 0])
     model = LocalLinearDensity(degree=0, n_neighbors=3).fit(X, y)
     laws = model.predict_distribution(X)
-    assert_allclose(laws.cdf([3, 30]), 2 / 3)
+    assert_allclose(laws.cdf([3, 30]), [[2 / 3, np.nan]] * 3)
+    assert (model.predict_distribution(X, True).cdf(30) > 2 / 3).all()
     assert_allclose(laws.tail_mass, 1 / 3)
     assert np.isinf(laws.ppf(0.9)).all()
 
