@@ -105,6 +105,8 @@ parts:
       - file: nbs/survival/local_step
       - file: nbs/survival/averaging
       - file: nbs/survival/mixture
+      - file: nbs/survival/kernels
+      - file: nbs/survival/transformation
       - file: nbs/survival/index
         sections:
           - file: nbs/survival/batches
