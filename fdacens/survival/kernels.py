@@ -15,7 +15,7 @@ from fdacens.core.checks import Floats, Ints
 from fdacens.inputs.layout import Layout
 
 # %% ../../nbs/survival/kernels.ipynb #20d7d24f
-POINTS, RANK, TINY = 256, 96, 1e-10
+POINTS, RANK, TINY = 256, 80, 1e-10
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +121,7 @@ def _centres(points: Floats, depth: int = DEPTH) -> list[Floats]:
     return [c for half in kept for c in _centres(half, depth - 1)] or [mean]
 
 # %% ../../nbs/survival/kernels.ipynb #07eeb594
-LENGTH = 2.0
+LENGTH = 3.0
 
 
 def matern(a: Floats, b: Floats) -> Floats:
@@ -142,8 +142,10 @@ class Smooth:
 
     def __call__(self, scores: Floats) -> tuple[Floats, Floats]:
         """Return the features, and the prior variance that they miss."""
-        features = matern(scores * self.scales, self.centres) @ self.axes
-        return features - self.mean, (1 - (features**2).sum(axis=1)).clip(0)
+        full = matern(scores * self.scales, self.centres) @ self.axes
+        kept, rest = np.hsplit(full - self.mean, [RANK])
+        missed = (1 - (full**2).sum(axis=1)).clip(0) + (rest**2).sum(axis=1)
+        return kept, missed
 
 
 def _smooth(scores: Floats, share: Floats, used: Floats) -> Smooth:
@@ -168,16 +170,17 @@ class Features:
     def terms(self) -> Ints:
         """The number of the term to which each feature belongs."""
         sizes = [term.axes.shape[1] for term in self.linear]
-        sizes += [term.axes.shape[1] for term in self.smooth]
+        sizes += [min(len(term.centres), RANK) for term in self.smooth]
         return np.repeat(np.arange(len(sizes)), sizes)
 
     def __call__(self, block: Floats) -> tuple[Floats, Floats]:
-        """Return the features, and the variance that each term's miss."""
+        """Return the features and a 1, and each term's missed variance."""
         scores = np.hstack([block[:, :0], *(t(block) for t in self.linear)])
         found = [term(scores) for term in self.smooth]
+        ones = np.ones((len(block), 1))
         none = np.zeros((len(block), len(self.linear)))
         return (
-            np.hstack([scores, *(features for features, _ in found)]),
+            np.hstack([scores, *(z for z, _ in found), ones]),
             np.column_stack([none, *(missed for _, missed in found)]),
         )
 
@@ -186,7 +189,7 @@ def fit_features(rows: Floats, layout: Layout, weights: Floats) -> Features:
     """Find the features from encoded rows; the responses play no part."""
     share = weights / weights.sum()
     linear = Features(_linear(rows, share, layout), [])
-    scores = linear(rows)[0]
+    scores = linear(rows)[0][:, :-1]
     views = np.array([t.part.view for t in linear.linear], str)[linear.terms]
     metrics = [views != "shape"] if (views != "shape").any() else []
     metrics += [views != "level"] if "shape" in views else []

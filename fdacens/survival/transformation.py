@@ -13,12 +13,13 @@ import numpy as np
 from scipy.linalg import cholesky
 from scipy.linalg.blas import dtrmm
 from scipy.linalg.lapack import dtrtri
+from scipy.spatial.distance import cdist
 from scipy.special import erfcx, log_ndtr, ndtr, ndtri
 
 from fdacens.core.checks import Bools, Floats, Ints
 from fdacens.core.outcome import Outcome
 from fdacens.inputs.layout import Layout
-from fdacens.survival.kernels import TINY, Features, fit_features
+from fdacens.survival.kernels import Features, fit_features
 
 # %% ../../nbs/survival/transformation.ipynb #d0800726
 WAVES = 8
@@ -46,7 +47,7 @@ class Warp:
     def guess(self, y: Floats) -> Floats:
         """Return g(y)."""
         g = np.arcsinh(y.clip(0) / self.knee) if self.knee else y
-        return np.asarray((g - self.origin) / self.unit)
+        return np.asarray((g - self.origin) / self.unit).clip(-1e12, 1e12)
 
     def gradient(self, g: Floats) -> Floats:
         """Return the derivatives of h in theta; the first is h itself."""
@@ -79,39 +80,51 @@ def _first_warp(y: Floats, lifetime: bool) -> Warp:
     knots = (np.interp(fine, range(WAVES + 1), coarse) - g.mean()) / g.std()
     return replace(warp, origin=g.mean(), unit=g.std(), knots=knots)
 
-# %% ../../nbs/survival/transformation.ipynb #1d39df7e
+# %% ../../nbs/survival/transformation.ipynb #9157ce7b
+class _Sample(NamedTuple):
+    """The features with a column of ones, and the responses as intervals."""
+
+    Z: Floats
+    missed: Floats
+    low: Floats
+    high: Floats
+    event: Bools
+    w: Floats
+    subjects: list[Ints]
+
+
+def _sample(
+    Z: Floats, missed: Floats, outcome: Outcome, warp: Warp, step: float
+) -> _Sample:
+    n, event = len(Z), outcome.event
+    high = warp.guess(outcome.time + step / 2) + 1e-6
+    low = np.where(event, warp.guess(outcome.time - step / 2) - 1e-6, high)
+    ids = np.arange(n) if outcome.subject is None else outcome.subject
+    order = np.argsort(ids, kind="stable")
+    sizes = np.bincount(ids)[ids[order]]
+    subjects = [order[sizes == k].reshape(-1, k) for k in np.unique(sizes)]
+    return _Sample(Z, missed, low, high, event, outcome.weights, subjects)
+
+# %% ../../nbs/survival/transformation.ipynb #e67b1679
 def _mills(z: Floats) -> Floats:
     """Return the hazard of the standard normal law."""
     return np.asarray(np.sqrt(2 / np.pi) / erfcx(z / np.sqrt(2)))
 
 
-def _scores(
-    mean: Floats, variance: Floats, event: Bools
-) -> tuple[Floats, Floats]:
+def _scores(z: Floats, sd: Floats, event: Bools) -> tuple[Floats, Floats]:
     """Return the slope and the curvature of minus each log likelihood."""
-    z = mean / np.sqrt(variance)
     hazard = _mills(z)
     curvature = np.where(event, 1, (hazard * (hazard - z)).clip(0, 1))
-    return np.where(event, z, hazard) / np.sqrt(variance), curvature / variance
+    return np.where(event, z, hazard) / sd, curvature / sd**2
 
-# %% ../../nbs/survival/transformation.ipynb #4804b6ba
-def _by_size(subject: Ints) -> list[Ints]:
-    """List the rows of each subject, in one matrix for each number of rows."""
-    order = np.argsort(subject, kind="stable")
-    sizes = np.bincount(subject)[subject[order]]
-    return [order[sizes == k].reshape(-1, k) for k in np.unique(sizes)]
-
-
+# %% ../../nbs/survival/transformation.ipynb #9ad12151
 def _leave_out(
-    roots: Floats,
-    residual: Floats,
-    tau: Floats,
-    nu: Floats,
-    groups: list[Ints],
+    data: _Sample, R: Floats, residual: Floats, tau: Floats, nu: Floats
 ) -> tuple[Floats, Floats]:
     """Return the mean and variance of h(y) - f without each row's subject."""
+    roots = dtrmm(1.0, R, data.Z.T, lower=1).T
     mean, variance = np.empty((2, len(residual)))
-    for rows in groups:
+    for rows in data.subjects:
         own = roots[rows]
         Q = own @ own.mT
         inverse = np.linalg.inv(np.eye(rows.shape[1]) - Q * tau[rows][:, None])
@@ -120,22 +133,29 @@ def _leave_out(
         variance[rows] = (inverse * Q).sum(axis=2)
     return mean, variance.clip(0)
 
-# %% ../../nbs/survival/transformation.ipynb #c1a13c15
-SHAPE, VAGUE = 0.05, 1e8
+# %% ../../nbs/survival/transformation.ipynb #34b65d6b
+def _move_warp(
+    data: _Sample, warp: Warp, prior: Floats, sites: Floats
+) -> tuple[Warp, Floats]:
+    """Take a step in theta; return R too, with R'R the joint covariance."""
+    tau, nu, pull = data.w * sites
+    low, high = warp.gradient(data.low), warp.gradient(data.high)
+    p, seen = data.Z.shape[1], data.event
+    B = (high - low)[seen] / (high - low)[seen, :1]
+    D = np.hstack([data.Z, -(low + high) / 2])
+    score = -(tau * D[:, p] + nu) @ D
+    count = 1 - 1 / max(data.w[seen].sum(), 1)
+    score[p:] += count * pull[seen] @ B - warp.theta / prior[p:]
+    D *= np.sqrt(tau)[:, None]
+    H = D.T @ D + np.diag(1 / prior)
+    H[p:, p:] += (B.T * pull[seen]) @ B
+    root = dtrtri(cholesky(H, lower=True), lower=1)[0]
+    move = (root @ score @ root)[p:]
+    move /= max(1, abs(_BASIS @ move).max())
+    return replace(warp, theta=warp.theta + move), root
 
-
-def _retuned(
-    variance: Floats, size: Floats, freedom: Floats, mean: Floats
-) -> Floats:
-    """Take MacKay's step, under a gamma prior with the given mean."""
-    ratio = (size + 2 * SHAPE) / (freedom + 2 * SHAPE * variance / mean)
-    return np.asarray(variance * ratio.clip(0.1, 10))
-
-
-def _inverse_root(matrix: Floats) -> Floats:
-    """Return the lower triangular R for which R'R is the inverse."""
-    lower = cholesky(matrix, lower=True, check_finite=False)
-    return np.asarray(dtrtri(lower, lower=1)[0])
+# %% ../../nbs/survival/transformation.ipynb #43b9e31a
+DAMPING = 0.7
 
 
 def _leading(features: Features) -> Ints:
@@ -144,125 +164,35 @@ def _leading(features: Features) -> Ints:
     place = np.arange(len(terms)) - np.searchsorted(terms, terms)
     return np.flatnonzero((terms >= len(features.linear)) & (place < WAVES))
 
-# %% ../../nbs/survival/transformation.ipynb #72019d98
-class _Fit:
-    """The state of the algorithm; each method is one of its steps."""
 
-    def __init__(
-        self,
-        features: Features,
-        rows: Floats,
-        outcome: Outcome,
-        warp: Warp,
-        step: float,
-    ) -> None:
-        Z, self.missed = features(rows)
-        n, count = self.missed.shape
-        self.Z, self.terms = np.c_[Z, np.ones(n)], features.terms
-        self.A = Z[:, _leading(features)]
-        self.A /= np.sqrt(
-            np.average(self.A**2, 0, outcome.weights).sum() + TINY
-        )
-        self.event, self.w, self.warp = outcome.event, outcome.weights, warp
-        subject = np.arange(n) if outcome.subject is None else outcome.subject
-        self.groups = _by_size(subject)
-        self.high = warp.guess(outcome.time + step / 2) + 1e-6
-        low = warp.guess(outcome.time - step / 2) - 1e-6
-        self.low = np.where(self.event, low, self.high)
-        self.usual = np.r_[np.full(count, VAGUE), 0.25, 0.1]
-        self.v = np.r_[np.full(count, 10 / max(count, 1)), self.usual[-2:]]
-        self.gamma, self.noise = np.zeros(self.A.shape[1]), np.ones(n)
-        self.tau, self.nu = np.ones(n), np.zeros(n)
-        self.pull = np.ones(n)
+def _move_spread(
+    A: Floats, gamma: Floats, prior: float, w: Floats, got: Floats, due: Floats
+) -> tuple[Floats, Floats]:
+    """Take a step of Fisher's scoring; return gamma and its variances."""
+    noise = np.exp(A @ gamma)
+    information = (A.T * w * (noise * due) ** 2 / 2) @ A
+    cov = np.linalg.inv(information + np.eye(len(gamma)) / prior)
+    score = (w * noise * (got - due)) @ A / 2 - gamma / prior
+    return gamma + DAMPING * cov @ score, np.asarray(cov.diagonal(), float)
 
-    def read(self) -> tuple[Floats, Floats]:
-        """Return the gradients of each interval's middle and width."""
-        low, high = map(self.warp.gradient, (self.low, self.high))
-        return (low + high) / 2, high - low
+# %% ../../nbs/survival/transformation.ipynb #1965a899
+VAGUE = 1e8
 
-    def solve(self) -> None:
-        """Move h, find the posterior of f, and leave each subject out."""
-        Z, p, theta = self.Z, self.Z.shape[1], self.warp.theta
-        tau, nu, seen = (
-            self.w * self.tau,
-            self.w * self.nu,
-            self.w * self.event,
-        )
-        self.prior = np.r_[
-            self.v[self.terms], VAGUE, 100, [self.v[-2]] * len(theta[1:])
-        ]
-        J, widths = self.read()
-        B = widths / np.where(self.event, widths[:, 0], 1)[:, None]
-        D = np.c_[Z, -J]
-        scaled = D * np.sqrt(tau)[:, None]
-        H = scaled.T @ scaled + np.diag(1 / self.prior)
-        H[p:, p:] += (B.T * seen * self.pull) @ B
-        score = (tau * J[:, 0] - nu) @ D
-        score[p:] += (seen * self.pull) @ B * (
-            1 - 1 / max(seen.sum(), 1)
-        ) - theta / self.prior[p:]
-        self.root = _inverse_root(H)
-        move = (self.root @ score @ self.root)[p:]
-        move /= max(1, abs(_BASIS @ move).max())
-        self.warp = replace(self.warp, theta=theta + move)
-        self.h, width = (values[:, 0] for values in self.read())
-        self.rounding, R = width**2 / 12, self.root[:p, :p]
-        self.beta = R @ ((tau * self.h - nu) @ Z) @ R
-        roots = dtrmm(1.0, R, Z.T, lower=1).T
-        self.mean, self.doubt = _leave_out(
-            roots, self.h - Z @ self.beta, tau, nu, self.groups
-        )
 
-    @property
-    def variance(self) -> Floats:
-        """The variance of each row's left-out law, before any rounding."""
-        return np.asarray(self.doubt + self.missed @ self.v[:-2] + self.noise)
+def _retune(
+    v: Floats, terms: Ints, coef: Floats, posterior: Floats, missed: Floats
+) -> tuple[Floats, Floats]:
+    """Take MacKay's step; return v, and each group's degrees of freedom."""
+    shape, mean = np.array(
+        [(0.05, VAGUE)] * (len(v) - 2) + [(0.25, 0.5)] * 2
+    ).T
+    size = np.bincount(terms, coef**2, len(v)) / v
+    freedom = np.bincount(terms, (1 - posterior / v[terms]).clip(0), len(v))
+    got, due = np.pad(missed, ((0, 0), (0, 2))) * v + [size, freedom]
+    ratio = (got + 2 * shape) / (due + 2 * shape * v / mean)
+    return v * ratio.clip(0.1, 10), freedom.astype(float)
 
-    def tune(self) -> None:
-        """Move the spread and the prior variances up the evidence."""
-        slope, curvature = _scores(
-            self.mean, self.variance + self.rounding, self.event
-        )
-        got, due = self.w * slope**2, self.w * curvature
-        information = self.w * (self.noise * curvature) ** 2 / 2
-        A, count = self.A, len(self.v)
-        self.cov = np.linalg.inv(
-            (A.T * information) @ A + np.eye(A.shape[1]) / self.v[-1]
-        )
-        self.gamma += (
-            0.7
-            * self.cov
-            @ (self.noise * (got - due) @ A / 2 - self.gamma / self.v[-1])
-        )
-        self.noise = np.exp(A @ self.gamma)
-        p, bends = len(self.terms), self.warp.theta[1:]
-        terms = np.r_[
-            self.terms, [count - 2] * len(bends), [count - 1] * len(self.gamma)
-        ].astype(int)
-        coef = np.r_[self.beta[:p], bends, self.gamma]
-        posterior = np.r_[
-            (self.root[: p + 1, :p] ** 2).sum(0),
-            (self.root[:, p + 2 :] ** 2).sum(0),
-            self.cov.diagonal(),
-        ]
-        size = np.bincount(terms, coef**2, count) / self.v
-        self.freedom = np.bincount(
-            terms, (1 - posterior / self.v[terms]).clip(0), count
-        )
-        size[:-2] += self.v[:-2] * (got @ self.missed)
-        freedom = self.freedom + self.v * np.r_[due @ self.missed, 0, 0]
-        self.v = _retuned(self.v, size, freedom, self.usual)
-
-    def match(self) -> None:
-        """Give each stand-in the slope and curvature of its likelihood."""
-        variance = self.variance + self.rounding
-        slope, curvature = _scores(self.mean, variance, self.event)
-        kept, pace = 1 - curvature * self.doubt, np.where(self.event, 1, 0.7)
-        self.tau += pace * (curvature / kept - self.tau)
-        self.nu += pace * ((curvature * self.mean - slope) / kept - self.nu)
-        self.pull = 1 + (slope**2 - curvature) * self.rounding
-
-# %% ../../nbs/survival/transformation.ipynb #e40d5abf
+# %% ../../nbs/survival/transformation.ipynb #c27908a0
 class Laws(NamedTuple):
     """Normal laws of h(Y), a row each. Calling gives P(Y > t)."""
 
@@ -279,7 +209,7 @@ class Laws(NamedTuple):
         """Return P(Y > t), of shape (rows, times)."""
         return np.asarray(ndtr(-self.standard(times)))
 
-
+# %% ../../nbs/survival/transformation.ipynb #6890863f
 @dataclass(frozen=True, eq=False)
 class Transformation:
     """A fitted model h(Y) = f(x) + sigma(x) e, which holds no training row."""
@@ -295,43 +225,39 @@ class Transformation:
     sharpness: float
     rounds: int
 
-    def _moments(self, block: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-        """Return f, its whitened design, the missed variance and the noise."""
+    def _at(self, block: Floats) -> tuple[Floats, Floats, Floats]:
+        """Return the features, the variance that they miss, and sigma^2."""
         Z, missed = self.features(block)
         noise = np.exp(Z[:, _leading(self.features)] @ self.gamma)
-        Z = np.c_[Z, np.ones(len(Z))]
-        roots = Z @ self.root[:, : len(self.beta)].T
-        return Z @ self.beta, roots, missed @ self.variances, noise
+        return Z, missed @ self.variances, noise
 
     def survival(self, block: Floats, times: Floats) -> tuple[Floats, Floats]:
         """Return P(Y > t) before rounding, and the error of its log(-log)."""
-        f, roots, missed, noise = self._moments(block)
-        warp, p = self.warp, len(self.beta)
-        fixed, own = missed + (roots[:, :p] ** 2).sum(axis=1), roots[:, p:]
+        Z, missed, noise = self._at(block)
+        f, warp, p = Z @ self.beta, self.warp, len(self.beta)
+        fixed, own = np.hsplit(Z @ self.root[:, :p].T, [p])
+        doubt = missed + (fixed**2).sum(axis=1)
         median = np.interp(f, warp.gradient(warp.knots)[:, 0], warp.knots)
-        shift = warp.gradient(median) @ self.root[p:, p:].T
-        doubt = fixed + ((own - shift) ** 2).sum(axis=1)
-        laws = Laws(warp, f, np.sqrt(self.allowance * (doubt + noise)))
-        z = laws.standard(times)
-        shift = (
-            warp.gradient(warp.guess(times).clip(-1 / TINY, 1 / TINY))
-            @ self.root[p:, p:].T
+        at_median, at_times = (
+            warp.gradient(g) @ self.root[p:, p:].T
+            for g in (median, warp.guess(times))
         )
-        both = (own**2).sum(1)[:, None] + (shift**2).sum(1) - 2 * own @ shift.T
-        error = np.sqrt(
-            self.allowance * (fixed[:, None] + both.clip(0)) / noise[:, None]
-        )
+        variance = noise + doubt + ((own - at_median) ** 2).sum(axis=1)
+        z = Laws(warp, f, np.sqrt(self.allowance * variance)).standard(times)
+        doubts = doubt[:, None] + cdist(own, at_times, "sqeuclidean")
         held = z.clip(-30, 30)
-        return ndtr(-z), error * _mills(held) / -log_ndtr(-held)
+        slope = _mills(held) / -log_ndtr(-held)
+        return ndtr(-z), slope * np.sqrt(doubts / variance[:, None])
 
     def inside(self, block: Floats) -> Floats:
         """Return 1 where f is in its training range, fading to 0 outside."""
-        f, _, _, noise = self._moments(block)
+        Z, _, noise = self._at(block)
+        f = Z @ self.beta
         return np.asarray(
             np.exp(-((f - f.clip(*self.reach)) ** 2) / noise / 2)
         )
 
-# %% ../../nbs/survival/transformation.ipynb #23b15d3d
+# %% ../../nbs/survival/transformation.ipynb #99306a08
 TOLERANCE, ROUNDS = 2e-3, 200
 
 
@@ -351,38 +277,51 @@ def fit_transformation(
     """
     features = fit_features(rows, layout, outcome.weights)
     warp = _first_warp(outcome.time, lifetime)
-    fit, before, w = (
-        _Fit(features, rows, outcome, warp, step),
-        0.0,
-        outcome.weights,
-    )
+    data = _sample(*features(rows), outcome, warp, step)
+    Z, w, A = data.Z, data.w, data.Z[:, _leading(features)]
+    (n, p), k, bends = Z.shape, data.missed.shape[1], len(warp.theta) - 1
+    terms = np.r_[features.terms, np.repeat([k, k + 1], [bends, A.shape[1]])]
+    v, gamma = np.r_[np.full(k, 10) / k, 0.5, 0.5], np.zeros(A.shape[1])
+    sites, z = np.outer([1.0, 0, 1], np.ones(n)), np.full(n, np.inf)
+    freedom, pace = np.zeros(k + 2), np.where(data.event, 1, DAMPING)
     for rounds in range(1, ROUNDS + 1):
-        fit.solve()
-        z = fit.mean / np.sqrt(fit.variance + fit.rounding)
-        if (
-            rounds > 1
-            and np.average((z - before) ** 2, weights=w) < TOLERANCE**2
-        ):
+        # 1. Move h, and find the posterior of f.
+        prior = np.r_[v[features.terms], VAGUE, 100, [v[k]] * bends]
+        warp, root = _move_warp(data, warp, prior, sites)
+        low, high = (warp.gradient(g)[:, 0] for g in (data.low, data.high))
+        h, rounding = (low + high) / 2, (high - low) ** 2 / 12
+        R, (tau, nu, _) = root[:p, :p], w * sites
+        beta = R @ ((tau * h - nu) @ Z) @ R
+        # 2. Leave each subject out.
+        mean, doubt = _leave_out(data, R, h - Z @ beta, tau, nu)
+        variance = doubt + data.missed @ v[:k] + np.exp(A @ gamma)
+        sd = np.sqrt(variance + rounding)
+        z, before = mean / sd, z
+        if w @ (z - before) ** 2 < TOLERANCE**2 * w.sum() or rounds == ROUNDS:
             break
-        before = z
-        fit.tune()
-        fit.match()
-    tuned = 1 + (fit.freedom / (1 + fit.freedom)).sum()
-    allowance = 1 + 2 * tuned / max(w @ outcome.event, 1)
-    f, variance = fit.Z @ fit.beta, allowance * fit.variance
-    typical = np.exp(np.average(np.log(variance), weights=w))
-    between = np.cov(f, aweights=w, ddof=0)
-    lead = fit.Z[:, _leading(features)]
+        # 3. Move the spread and the prior variances.
+        g, c = _scores(z, sd, data.event)
+        gamma, unsure = _move_spread(A, gamma, v[-1], w, g**2, c)
+        coef = np.r_[beta[:-1], warp.theta[1:], gamma]
+        posterior = np.r_[
+            (R**2).sum(0)[:-1], (root**2).sum(0)[p + 1 :], unsure
+        ]
+        missed = w * [g**2, c] @ data.missed
+        v, freedom = _retune(v, terms, coef, posterior, missed)
+        # 4. Match the sites to the likelihood.
+        sd = np.sqrt(
+            doubt + data.missed @ v[:k] + np.exp(A @ gamma) + rounding
+        )
+        g, c = _scores(mean / sd, sd, data.event)
+        sites[:2] += pace * ([c, c * mean - g] / (1 - c * doubt) - sites[:2])
+        sites[2] = 1 + (g**2 - c) * rounding
+    tuned = 1 + (freedom / (1 + freedom)).sum()
+    allowance = 1 + 2 * tuned / max(w @ data.event, 1)
+    f, sd = Z @ beta, np.sqrt(allowance * variance)
+    typical = np.exp(np.average(np.log(sd), weights=w))
+    marginal = np.sqrt(typical**2 + np.cov(f, aweights=w, ddof=0))
+    fitted = features, warp, beta, root, v[:k], gamma, allowance
     model = Transformation(
-        features,
-        fit.warp,
-        fit.beta,
-        fit.root,
-        fit.v[:-2],
-        fit.gamma / np.sqrt(np.average(lead**2, 0, w).sum() + TINY),
-        allowance,
-        (f.min(), f.max()),
-        float(np.sqrt(typical / (typical + between))),
-        rounds,
+        *fitted, (f.min(), f.max()), typical / marginal, rounds
     )
-    return model, Laws(fit.warp, fit.h - fit.mean, np.sqrt(variance))
+    return model, Laws(warp, h - mean, sd)
