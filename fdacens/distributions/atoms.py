@@ -6,7 +6,7 @@
 __all__ = []
 
 # %% ../../nbs/distributions/atoms.ipynb #a62a5195
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from fdacens.core.checks import Floats, Ints
 from fdacens.core.outcome import Outcome
+from fdacens.distributions.axis import TimeAxis, fit_axis
 from fdacens.inputs.rounding import rounding_step
 
 # %% ../../nbs/distributions/atoms.ipynb #103c490e
@@ -103,3 +104,20 @@ def find_recording(outcome: Outcome) -> Recording:
     if share < MOST:
         step = anchor = 0.0
     return Recording(step, anchor, values[atoms])
+
+# %% ../../nbs/distributions/atoms.ipynb #f5ccf9c4
+COMMON = 10
+
+
+def recorded_axis(
+    outcome: Outcome, n_bins: int, recording: Recording, lifetime: bool
+) -> TimeAxis:
+    """Choose the bins for a response that was recorded in this way."""
+    time, step = outcome.time, recording.step
+    low, high = time.min(), time.max()
+    axis = fit_axis(outcome, n_bins, lifetime=lifetime, resolution=step)
+    if step and np.sum(time == low) > COMMON:
+        axis = replace(axis, start=max(axis.start, low - step / 2))
+    if step and np.sum(time == high) > COMMON:
+        axis = replace(axis, end=min(axis.end, high + step / 2))
+    return axis

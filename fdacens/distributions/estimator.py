@@ -46,6 +46,7 @@ class DistributionEstimator(TableEstimator, ABC):
         n_jobs = getattr(self, "n_jobs", None)
         columns = {k: getattr(self, k) for k in ("curves", "grid", "scalars")}
         columns |= {"missing": "fill", "unclaimed": "long_curve"}
+        columns["roles"] = {"groups": getattr(self, "groups", None)}
         table = self._fit_table(
             X, y, min_rows=min_rows, n_jobs=n_jobs, **columns
         )
@@ -91,8 +92,7 @@ def warn_far(far: Bools) -> None:
             ExtrapolationWarning,
             f"{far.sum()} of {len(far)} rows (first: ",
             Cell(far.argmax()),
-            ") are far from the training rows; their laws are taken from the "
-            "nearest ones, and may be wrong.",
+            ") are far from the training rows, so their laws may be wrong.",
         )
 
 # %% ../../nbs/distributions/estimator.ipynb #afe2758e

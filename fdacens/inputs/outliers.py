@@ -27,7 +27,7 @@ from fdacens.inputs.layout import Layout, Table
 REACH, TAIL = 3.0, 0.1
 
 
-def _distances(layout: Layout, offsets: Floats) -> Floats:
+def distances_of(layout: Layout, offsets: Floats) -> Floats:
     """Return the size of each curve and scalar, (n, parts); 0 for NaN."""
     squares = np.fmax(offsets * offsets, 0)
     curves = [
@@ -57,7 +57,7 @@ class Fence:
 
     def shares(self, block: NDArray[Any]) -> Floats:
         """Return by how much each curve and scalar of a row is set aside."""
-        distances = _distances(self.layout, block - self.centre)
+        distances = distances_of(self.layout, block - self.centre)
         return np.asarray((distances / self.limits - 1).clip(0, 1))
 
 
@@ -66,8 +66,8 @@ def fit_fence(layout: Layout, sample: Floats) -> Fence:
     ordered, seen = np.sort(sample, axis=0), np.sum(sample == sample, axis=0)
     middle = np.take_along_axis(ordered, np.array([seen - 1, seen]) // 2, 0)
     centre = np.nan_to_num(middle.mean(axis=0))
-    distances = _distances(layout, sample - centre).T
-    rounding = _distances(layout, NOISE * centre[None])[0]
+    distances = distances_of(layout, sample - centre).T
+    rounding = distances_of(layout, NOISE * centre[None])[0]
     limits = np.fromiter(map(_limit, distances, rounding), float)
     return Fence(layout, centre, limits)
 

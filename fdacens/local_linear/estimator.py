@@ -32,8 +32,7 @@ from fdacens.core.kernels import Kernel, read_kernel
 from fdacens.core.outcome import Outcome
 from fdacens.core.results import Summary
 from fdacens.core.subsample import subsample
-from fdacens.distributions.atoms import find_recording
-from fdacens.distributions.axis import TimeAxis, fit_axis
+from fdacens.distributions.atoms import find_recording, recorded_axis
 from fdacens.distributions.estimator import (
     SurvivalEstimator,
     row_ids,
@@ -119,18 +118,7 @@ def _check_size(smoother: bandwidths.KernelSmoother, search: bool) -> None:
         )
 
 # %% ../../nbs/local_linear/estimator.ipynb #02a67978
-N_BINS, COMMON = 128, 10
-
-
-def _axis_for(outcome: Outcome, step: float) -> TimeAxis:
-    time = outcome.time
-    low, high = time.min(), time.max()
-    axis = fit_axis(outcome, N_BINS, lifetime=low >= 0, resolution=step)
-    if step and np.sum(time == low) > COMMON:
-        axis = replace(axis, start=max(axis.start, low - step / 2))
-    if step and np.sum(time == high) > COMMON:
-        axis = replace(axis, end=min(axis.end, high + step / 2))
-    return axis
+N_BINS = 128
 
 # %% ../../nbs/local_linear/estimator.ipynb #7da14915
 class LocalLinearDensity(SurvivalEstimator):
@@ -236,7 +224,9 @@ class LocalLinearDensity(SurvivalEstimator):
         self.radius_ = self._fit.radius or None
         self.bandwidth_ = self._fit.bandwidth
         self._recording = find_recording(outcome)
-        self._axis = _axis_for(outcome, self._recording.step)
+        self._axis = recorded_axis(
+            outcome, N_BINS, self._recording, outcome.time.min() >= 0
+        )
         self._examples = take_rows(table.values, order[:5])
         self.unique_times_ = np.unique(outcome.time)
         return self

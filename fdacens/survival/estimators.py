@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FunctionalSurvival', 'ConditionalDensity']
 
-# %% ../../nbs/survival/estimators.ipynb #aede21f9
+# %% ../../nbs/survival/estimators.ipynb #d4619f4e
 from collections.abc import Callable
 from functools import partial
 from typing import Any, Self
@@ -16,7 +16,13 @@ from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from fdacens.core.blocks import map_blocks, one_blas_thread
-from fdacens.core.checks import Bools, Floats, as_count, check_choice
+from fdacens.core.checks import (
+    Bools,
+    Floats,
+    as_confidence,
+    as_count,
+    check_choice,
+)
 from fdacens.core.errors import (
     Arg,
     Cell,
@@ -25,68 +31,69 @@ from fdacens.core.errors import (
     WeakDataWarning,
     warn,
 )
+from fdacens.core.estimate import CurveEstimate
 from fdacens.core.outcome import Outcome
 from fdacens.core.results import Summary
-from fdacens.distributions.atoms import find_recording
 from fdacens.distributions.estimator import (
     DistributionEstimator,
     SurvivalEstimator,
+    row_ids,
     warn_far,
 )
 from fdacens.distributions.laws import Distributions
 from fdacens.inputs.estimator import fitting
 from fdacens.inputs.layout import Table
 from fdacens.inputs.outcomes import read_outcome
-from fdacens.survival import explain
-from fdacens.survival.batches import BATCH
-from fdacens.survival.training import MAX_BINS, Trained, train
+from fdacens.inputs.outliers import Fence
+from fdacens.inputs.subjects import by_subject
+from fdacens.survival.effects import (
+    Explanation,
+    directions_table,
+    effect_curve,
+    effects_table,
+)
+from fdacens.survival.plots import plot_effects
+from fdacens.survival.training import BLOCK, Trained, train
 
-# %% ../../nbs/survival/estimators.ipynb #5cdff7c6
-MIN_ROWS, FEW_EVENTS, MIN_BINS = 5, 20, 8
+# %% ../../nbs/survival/estimators.ipynb #e047b5b1
+MIN_ROWS, FEW_EVENTS, BINS = 5, 20, (8, 256)
 
 
-def _read_options(method: str, n_bins: int | str) -> tuple[bool, int | None]:
-    """Return whether to go beyond the guide, and the bins if they are set."""
-    check_choice(method, "method", ("guided", "cox"))
-    bins = None if n_bins == "auto" else as_count(n_bins, "n_bins", MIN_BINS)
-    if bins and bins > MAX_BINS:
+def _read_bins(n_bins: int | str) -> int | None:
+    bins = None if n_bins == "auto" else as_count(n_bins, "n_bins", BINS[0])
+    if bins and bins > BINS[1]:
         raise InputError(
-            Arg("n_bins"), f" is {bins}; pass 'auto' or at most {MAX_BINS}."
+            Arg("n_bins"), f" is {bins}; pass 'auto' or at most {BINS[1]}."
         )
-    return method == "guided", bins
+    return bins
 
 
-def _warn_if_weak(n_events: int, n_features: int, closed: bool) -> None:
-    if not n_features:
-        message = "All rows of X are equal; each gets the marginal law."
-        warn(WeakDataWarning, message)
-    elif n_events < FEW_EVENTS:
-        what = "values" if closed else "event(s)"
-        message = f"y has only {n_events} {what}, so predictions are rough."
-        warn(WeakDataWarning, message)
-
-# %% ../../nbs/survival/estimators.ipynb #7e559a34
-def _survival(trained: Trained, closed: bool, block: Any) -> Floats:
-    survival = trained.survival(block)
-    if closed:
-        survival += np.linspace(1e-12, 0, survival.shape[1]) - survival[:, -1:]
-        survival /= survival[:, :1].copy()
-    return survival
+def _packed(trained: Trained, block: Any) -> Floats:
+    return np.hstack(trained(block))
 
 
-def _mean(
-    recording: Any, trained: Trained, closed: bool, block: Any
-) -> Floats:
-    laws = Distributions.assemble(
-        trained.axis, _survival(trained, closed, block), recording=recording
-    )
-    return laws.restricted_mean()
+def _laws(trained: Trained, packed: Floats, **options: Any) -> Distributions:
+    edges = trained.axis.n_bins + 1
+    survival, errors, atoms = np.split(packed, [edges, 2 * edges], axis=1)
+    parts = {
+        "recording": trained.recording,
+        "atom_hazards": atoms,
+        "errors": errors,
+    }
+    return Distributions.assemble(trained.axis, survival, **parts | options)
 
-# %% ../../nbs/survival/estimators.ipynb #f558a1b6
-class _Guided(DistributionEstimator):
+
+def _mean(trained: Trained, block: Any) -> Floats:
+    return _laws(trained, _packed(trained, block)).restricted_mean()
+
+
+def _is_far(support: Fence, set_aside: int, block: Any) -> Bools:
+    flags = block[:, block.shape[1] - set_aside :]
+    return np.asarray(support.shares(block).any(axis=1) | flags.any(axis=1))
+
+# %% ../../nbs/survival/estimators.ipynb #f4f9256c
+class _Default(DistributionEstimator):
     """What the two estimators share: options, fitting and explanation."""
-
-    _closed = False
 
     def __init__(
         self,
@@ -94,33 +101,51 @@ class _Guided(DistributionEstimator):
         curves: Any = None,
         grid: Any = None,
         scalars: Any = None,
+        groups: Any = None,
         method: str = "guided",
         n_bins: int | str = "auto",
         n_jobs: int | None = None,
     ) -> None:
         self.curves, self.grid, self.scalars = curves, grid, scalars
-        self.method, self.n_bins, self.n_jobs = method, n_bins, n_jobs
+        self.groups, self.method = groups, method
+        self.n_bins, self.n_jobs = n_bins, n_jobs
 
-    def _train(self, table: Table, outcome: Outcome, lifetime: bool) -> Self:
-        guided, n_bins = _read_options(self.method, self.n_bins)
-        self._trained = trained = train(
+    def _train(
+        self, table: Table, outcome: Outcome, lifetime: bool, y: Any
+    ) -> Self:
+        check_choice(self.method, "method", ("guided", "cox"))
+        outcome = by_subject(table, outcome)
+        self._trained, self._explanation, self._support = train(
             table,
             outcome,
             lifetime=lifetime,
-            guided=guided,
-            n_bins=n_bins,
+            linear=self.method == "cox",
+            n_bins=_read_bins(self.n_bins),
             n_jobs=self.n_jobs,
         )
-        self._encoded = table.layout
-        self._recording = find_recording(outcome)
-        self._counts, n_events = (
-            {"subjects": len(table)},
-            int(outcome.event.sum()),
+        self.n_bins_, self.gain_ = (
+            self._trained.axis.n_bins,
+            self._explanation.gain,
         )
-        if not self._closed:
-            self._counts["events"] = n_events
-        self.n_bins_, self.gain_ = trained.axis.n_bins, trained.mixture.gain
-        _warn_if_weak(n_events, len(trained.features.sizes), self._closed)
+        self._label = y.name if isinstance(y, pd.Series) else None
+        events = round(outcome.weights @ outcome.event)
+        self._counts = {"subjects": round(outcome.weights.sum())}
+        self._counts |= (
+            {"rows": len(table)} if outcome.subject is not None else {}
+        )
+        self._counts |= {"events": events} if lifetime else {}
+        if not self._trained.dictionary.terms:
+            warn(
+                WeakDataWarning,
+                "All rows of X are equal; each gets the marginal law.",
+            )
+        elif events < FEW_EVENTS:
+            what = "event(s)" if lifetime else "values"
+            warn(
+                WeakDataWarning,
+                Arg("y"),
+                f" has only {events} {what}, so predictions are rough.",
+            )
         return self
 
     def _predict(
@@ -128,80 +153,117 @@ class _Guided(DistributionEstimator):
     ) -> tuple[Floats, Bools]:
         """Return the results, of `width` bins or none, and the far rows."""
         values = self._read_table(X, self.n_jobs, width).values
-        each = partial(func, self._trained, self._closed)
-        is_far = self._trained.support.is_far
+        assert self._encoder is not None
+        is_far = partial(_is_far, self._support, len(self._encoder.outlying))
         with one_blas_thread():
-            found = map_blocks(each, values, size=BATCH, n_jobs=self.n_jobs)
-            far = map_blocks(is_far, values, size=BATCH, n_jobs=self.n_jobs)
+            found = map_blocks(
+                partial(func, self._trained),
+                values,
+                size=BLOCK // 2,
+                n_jobs=self.n_jobs,
+            )
+            far = map_blocks(is_far, values, n_jobs=self.n_jobs)
         warn_far(far)
         return found, far
 
     def _means(self, X: Any) -> Floats:
-        return self._predict(X, partial(_mean, self._recording), 0)[0]
+        return self._predict(X, _mean, 0)[0]
 
     def predict_distribution(
         self, X: Any, extrapolate: bool = False
     ) -> Distributions:
-        """Return the law of the response for each row of X."""
+        """Return the law of the response for each row of X, with its limits.
+
+        With `extrapolate`, each late hazard goes on after follow-up.
+        """
         check_is_fitted(self)
-        survival, far = self._predict(X, _survival, self.n_bins_)
-        axis = self._trained.axis
-        return Distributions.assemble(
-            axis,
-            survival,
-            recording=self._recording,
-            far=far,
-            lifetime=not self._closed,
-            extrapolate=extrapolate,
+        packed, far = self._predict(X, _packed, self.n_bins_)
+        options = {"far": far, "ids": row_ids(X), "extrapolate": extrapolate}
+        lifetime = self._explanation.lifetime
+        return _laws(
+            self._trained,
+            packed,
+            lifetime=lifetime,
+            label=self._label,
+            **options,
+        )
+
+    @property
+    def _explained(self) -> Explanation:
+        if not hasattr(self, "_explanation"):
+            check_is_fitted(self, "_explanation")
+        return self._explanation
+
+    def effects(self, confidence_level: float = 0.95) -> pd.DataFrame:
+        """Say which predictors matter, and how; see :doc:`/nbs/survival/effects`.
+
+        Returns
+        -------
+        DataFrame
+            A row a predictor: the posterior ``chance`` that it matters; its
+            ``hazard_ratio`` (for a real response, the ``shift`` in the median)
+            with the limits ``low`` and ``high``; and the ``effect`` in words.
+        """
+        return effects_table(self._explained, as_confidence(confidence_level))
+
+    def effect(
+        self, name: Any, confidence_level: float = 0.95
+    ) -> CurveEstimate:
+        """Return one predictor's effect on the log hazard, with its limits.
+
+        That of a curve is its weight function, that of a scalar its shape,
+        and that of a factor has a point for each level, in order. A higher
+        hazard means a shorter life, or a smaller response.
+        """
+        return effect_curve(
+            self._explained, name, as_confidence(confidence_level)
         )
 
     def summary(self) -> Summary:
-        """Say whether the Cox guide was beaten, and what was averaged.
-
-        A gain is the rise in left-out log likelihood over the guide.
-        """
-        check_is_fitted(self)
-        mixture = self._trained.mixture
-        facts: dict[str, object] = {**self._counts}
+        """Count the subjects, weigh the models, and list the effects."""
+        model, facts = self._explained, dict[str, object](self._counts)
         if len(self.outliers_):
             facts["rows with outlying values"] = len(self.outliers_)
-        facts |= explain.verdicts(mixture)
-        table = (
-            explain.weight_table(mixture).round({"weight": 3, "gain": 1}) + 0.0
-        )
+        curved = [len(each.roots) > 1 for each in model.average.models]
+        if self.method != "cox":
+            facts["weight of hazards with surfaces"] = round(
+                model.average.weights @ curved, 2
+            )
+            facts["log evidence over proportional hazards"] = (
+                round(self.gain_, 1) + 0.0
+            )
+        if self._trained.weight:
+            facts["weight of the transformation model"] = round(
+                self._trained.weight, 2
+            )
+        table = self.effects()[["chance", "effect"]].round(2)
         return Summary(type(self).__name__, facts, table)
 
     def directions(self) -> pd.DataFrame:
-        """Return the guide's and the learned directions, a column each.
+        """Return the linear part of the heaviest model's indices, a column each.
 
-        The guide's log hazard ratio is each curve's integral against its
-        column, plus each scalar times its entry. An index is formed in the
-        same way, and has variance 1; any bends in it are not shown.
+        The first column is the proportional part: its log hazard ratio has
+        each curve's integral against the column, plus each scalar times its
+        entry. Terms that are not linear in X are not shown.
         """
-        check_is_fitted(self)
-        trained = self._trained
-        return explain.directions(
-            trained.mixture, trained.features, self._encoded
+        return directions_table(self._explained)
+
+    def plot(self, ax: Any = None, confidence_level: float = 0.95) -> Any:
+        """Draw the sizes of the effects, and the shapes of the likeliest.
+
+        `ax` may give the Axes: one for the sizes, and one for each shape that
+        is wanted. By default there are up to five shapes. Returns their array.
+        """
+        return plot_effects(
+            self._explained, as_confidence(confidence_level), ax
         )
 
-    def plot(self, ax: Any = None) -> Any:
-        """Draw the weights and the directions, and return the array of Axes.
-
-        `ax` may give the axes: for the weights, each curve, and the scalars.
-        """
-        check_is_fitted(self)
-        trained = self._trained
-        return explain.plot_model(
-            trained.mixture, trained.features, self._encoded, ax
-        )
-
-# %% ../../nbs/survival/estimators.ipynb #b1508072
-class FunctionalSurvival(_Guided, SurvivalEstimator):
+# %% ../../nbs/survival/estimators.ipynb #2487e788
+class FunctionalSurvival(_Default, SurvivalEstimator):
     """Predict the law of a right-censored lifetime from curves and scalars.
 
-    A Cox model is the guide. Smooth surfaces on learned indices, and local
-    corrections of the guide, are averaged in where they clearly predict
-    better. See :doc:`/nbs/survival/estimators`.
+    The log hazard is a sum of named terms and of smooth surfaces, averaged by
+    their evidence. See :doc:`/nbs/survival/model`.
 
     Parameters
     ----------
@@ -213,11 +275,14 @@ class FunctionalSurvival(_Guided, SurvivalEstimator):
     scalars : list, optional
         Columns that belong to no curve. Text and categorical columns are
         factors, and missing values are allowed; see :doc:`/nbs/manual/inputs`.
+    groups : str or int, optional
+        The column that says which rows are one subject. Without it, exact
+        copies of a row are. A new table has the column too, with any values.
     method : {"guided", "cox"}, default="guided"
-        "cox" fits the guide alone.
+        "cox" keeps to proportional hazards and to terms that are linear in X.
     n_bins : int or "auto", default="auto"
         Bins of the time axis, from 8 to 256. By default 32 to 64, growing
-        with n, and more where the predicted laws are too sharp for them.
+        with the events; sharp laws are then tabulated on up to 1,024.
     n_jobs : int, optional
         Threads for blocks of rows. It changes no digit of the result.
 
@@ -226,7 +291,8 @@ class FunctionalSurvival(_Guided, SurvivalEstimator):
     layout_ : Layout
         What the columns of X were understood to be.
     gain_ : float
-        The left-out log likelihood of the average, less the guide's.
+        The mean log evidence of the hazards averaged, less that of
+        proportional hazards.
     n_bins_ : int
     outliers_ : ndarray of int
         Training rows with a value beyond the fence; see
@@ -250,16 +316,13 @@ class FunctionalSurvival(_Guided, SurvivalEstimator):
             warn(
                 InputWarning,
                 Arg("y"),
-                " holds only 0 and 1, which were read as times. If they "
-                "mark events, pass `make_target(time=, event=)`.",
+                " holds only 0 and 1, which were read as times. If they mark "
+                "events, pass `make_target(time=, event=)`.",
             )
-        return self._train(table, outcome, lifetime=True)
+        return self._train(table, outcome, True, y)
 
-# %% ../../nbs/survival/estimators.ipynb #d2b0ff00
-NEAR_ZERO, AT_ZERO = 0.25, 0.02
 
-# %% ../../nbs/survival/estimators.ipynb #a8b9159e
-class ConditionalDensity(RegressorMixin, _Guided):
+class ConditionalDensity(RegressorMixin, _Default):
     """Predict the law of any real, uncensored response.
 
     The method, parameters and attributes are those of
@@ -276,14 +339,11 @@ class ConditionalDensity(RegressorMixin, _Guided):
     True
     """
 
-    _closed = True
-
     @fitting
     def fit(self, X: Any, y: Any) -> Self:
         """Fit to n rows and n numbers."""
         table = self._fit_predictors(X, y, True, MIN_ROWS)
         outcome = read_outcome(y, allow_negative=True)
-        response = outcome.time
         if not outcome.event.all():
             raise InputError(
                 Arg("y"),
@@ -291,6 +351,4 @@ class ConditionalDensity(RegressorMixin, _Guided):
                 Cell(outcome.event.argmin()),
                 "; use FunctionalSurvival.",
             )
-        from_zero = 0 <= response.min() < NEAR_ZERO * np.median(response)
-        from_zero &= np.sum(response == 0) <= max(AT_ZERO * len(response), 1)
-        return self._train(table, outcome, lifetime=bool(from_zero))
+        return self._train(table, outcome, False, y)

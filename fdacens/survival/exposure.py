@@ -6,35 +6,77 @@
 __all__ = []
 
 # %% ../../nbs/survival/exposure.ipynb #2b87f8c6
+from dataclasses import replace
+from typing import NamedTuple
+
 import numpy as np
 
 from fdacens.core.checks import Floats
 from fdacens.core.outcome import Outcome
+from fdacens.distributions.atoms import Recording
 from fdacens.distributions.axis import TimeAxis
 
 # %% ../../nbs/survival/exposure.ipynb #bd93f266
 INSTANT = 1e-6
 
 
-def bin_lifetimes(
-    outcome: Outcome, axis: TimeAxis, resolution: float = 0.0
-) -> tuple[Floats, Floats]:
-    """Return events and time at risk, each of shape (n_bins, n)."""
-    half = resolution / 2
-    first = axis.to_bins(
-        np.where(outcome.event, outcome.time - half, outcome.time + half)
-    )
+def _in_bins(outcome: Outcome, axis: TimeAxis, step: float) -> Floats:
+    """Return events and time at risk, (2, n, n_bins)."""
+    time, event = outcome.time[:, None], outcome.event[:, None]
+    first = axis.to_bins(time + np.where(event, -step, step) / 2)
     first = np.minimum(first, axis.n_bins - INSTANT)
-    last = axis.to_bins(outcome.time + half) if resolution else first
-    width = np.maximum(last - first, INSTANT)
-    ahead = first - np.arange(axis.n_bins + 1.0)[:, None]
-    left = np.clip(1 + ahead / width, 0, 1)
-    leaving = left[:-1] - left[1:]
-    fading = width / 2 * leaving * (left[:-1] + left[1:])
-    return leaving * outcome.event, ahead[:-1].clip(0, 1) + fading
+    width = np.maximum(axis.to_bins(time + step / 2) - first, INSTANT)
+    ahead = first - np.arange(axis.n_bins + 1.0)
+    present = np.clip(1 + ahead / width, 0, 1)
+    leaving = -np.diff(present)
+    fading = width / 2 * leaving * (present[:, :-1] + present[:, 1:])
+    return np.array([leaving * event, ahead[:, :-1].clip(0, 1) + fading])
 
-# %% ../../nbs/survival/exposure.ipynb #44977c3a
-def survival_at_edges(hazard: Floats) -> Floats:
-    """Turn hazards, (n_bins, n), into survival curves, (n, n_bins + 1)."""
-    before = np.tri(len(hazard) + 1, len(hazard), -1)
-    return np.exp(-hazard.T @ before.T)
+# %% ../../nbs/survival/exposure.ipynb #2ad37716
+class Derivatives(NamedTuple):
+    """The log likelihood, and its score and information in each cell."""
+
+    value: float
+    residuals: Floats
+    information: Floats
+
+
+class Counts(NamedTuple):
+    """Weighted events and exposure: a column a bin, and then one an atom."""
+
+    events: Floats
+    exposure: Floats
+    n_bins: int
+
+    def at(self, log_hazard: Floats) -> Derivatives:
+        """Evaluate the likelihood at log hazards of the same shape."""
+        rate = np.exp(log_hazard.clip(-60, 30))
+        expected = rate * self.exposure
+        value = np.vdot(self.events, log_hazard) - expected.sum()
+        residuals = self.events - expected
+        if self.n_bins < rate.shape[1]:
+            atoms = np.s_[:, self.n_bins :]
+            ended, chance = self.events[atoms], -np.expm1(-rate[atoms])
+            share = rate[atoms] * np.exp(-rate[atoms]) / chance
+            value += np.vdot(ended, np.log(chance) - log_hazard[atoms])
+            residuals[atoms] = ended * share - expected[atoms]
+            expected[atoms] = (expected[atoms] + ended * rate[atoms]) * share
+        return Derivatives(float(value), residuals, expected)
+
+
+def without_atoms(outcome: Outcome, recording: Recording) -> Outcome:
+    """Censor the events that lie on an atom."""
+    on_atom = np.isin(outcome.time, recording.atoms)
+    return replace(outcome, cause=outcome.event & ~on_atom)
+
+
+def count_events(
+    outcome: Outcome, axis: TimeAxis, recording: Recording
+) -> Counts:
+    """Return each row's events and exposure."""
+    bins = _in_bins(without_atoms(outcome, recording), axis, recording.step)
+    time = outcome.time[:, None]
+    ended = (time == recording.atoms) & outcome.event[:, None]
+    atoms = np.array([ended, (time >= recording.atoms) & ~ended])
+    both = np.concatenate([bins, atoms], axis=2) * outcome.weights[:, None]
+    return Counts(both[0], both[1], axis.n_bins)
