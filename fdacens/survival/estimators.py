@@ -137,6 +137,7 @@ class _Guided(DistributionEstimator):
         return found, far
 
     def _means(self, X: Any) -> Floats:
+        check_is_fitted(self)
         return self._predict(X, partial(_mean, self._recording), 0)[0]
 
     def predict_distribution(
