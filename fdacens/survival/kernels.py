@@ -49,7 +49,7 @@ def _part(
     if view == "set":
         return part
     x, pool = part(rows), np.mean if view == "level" else np.asarray
-    origin = pool(share @ x)
+    origin = np.asarray(pool(share @ x))
     spread = np.sqrt(pool(share @ (x - origin) ** 2))
     unit = np.where(spread > TINY * abs(origin), spread, np.inf)
     return replace(part, origin=origin, unit=unit)
@@ -96,7 +96,7 @@ def _linear(rows: Floats, share: Floats, layout: Layout) -> list[Linear]:
         mean, variances, axes = _axes(part(rows), share)
         total = 1 if part.view == "set" else variances.sum() + TINY
         found.append(Linear(part, mean, axes / np.sqrt(total)))
-        spectra.append(variances / total)
+        spectra.append(variances / total / (10 if part.view == "shape" else 1))
     ordered = np.sort(np.concatenate([np.zeros(RANK), *spectra]))
     least = max(ordered[-RANK] - TINY, TINY)
     return [
