@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from numpy.polynomial.hermite_e import hermegauss
 
 from fdacens.core.checks import Floats
 from fdacens.survival.exposure import Counts
@@ -172,7 +171,7 @@ class Average:
     def __call__(self, z: Floats) -> Forecast:
         """Predict subjects with the features `z`."""
         counted = self.models[0].hazard.basis.counted
-        size, (nodes, masses) = counted.shape[1] - 1, hermegauss(3)
+        size = counted.shape[1] - 1
         edges = [1, size // 4, size // 2, size]
         joined = np.array(
             [np.interp(range(size + 1), edges, e) for e in np.eye(4)]
@@ -185,11 +184,11 @@ class Average:
             )
             logs.append(np.log(rates @ counted + 1e-300))
             smooth = rates[:, :size] @ counted[:size]
-            for node, mass in zip(nodes, masses / masses.sum(), strict=True):
-                doubted = smooth * np.exp(np.minimum(node * errors[-1], 30))
-                survival += weight * mass * np.exp(-np.minimum(doubted, 600))
+            doubt = np.exp(np.minimum(np.sqrt(3) * errors[-1], 30))
+            low = np.maximum.accumulate(smooth / doubt, axis=1)
+            high = np.minimum.accumulate((smooth * doubt)[:, ::-1], axis=1)
+            for hazard, mass in (low, 1), (smooth, 4), (high[:, ::-1], 1):
+                survival += weight * mass / 6 * np.exp(-hazard.clip(0, 600))
             atoms -= weight * np.expm1(-rates[:, size:])
         total = self.mix(np.array(logs), np.array(errors) ** 2)[1]
-        return Forecast(
-            np.minimum.accumulate(survival, axis=1), total, np.asarray(atoms)
-        )
+        return Forecast(np.asarray(survival), total, np.asarray(atoms))

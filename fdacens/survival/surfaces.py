@@ -149,7 +149,7 @@ def _information(problem: Problem, mu: Floats) -> Information:
     return diagonalise(problem.dictionary, matrix / mu.sum())
 
 # %% ../../nbs/survival/surfaces.ipynb #a8020e0a
-TOLERANCE, ROUNDS, PULL, RISE = 0.02, 60, 0.3, 3.0
+TOLERANCE, ROUNDS, PULL, FALL = 0.02, 60, 0.3, 5.0
 
 
 @dataclass(eq=False)
@@ -188,11 +188,10 @@ class HazardFit:
         """The prior variance of each smooth coefficient."""
         return np.asarray(self.variances[self.groups] * self.shares)
 
-    def step_smooth(self, indices: Indices) -> Floats:
+    def step_smooth(self, indices: Indices, here: Derivatives) -> Floats:
         """Take steps 1 and 2, and return the log hazard."""
         _, counts, _, basis = self.problem
         hazard, prior = self.hazard, self.prior_variances
-        here = counts.at(hazard(indices))
         score, information = smooth_derivatives(basis, indices.shapes, here)
         penalty, steepness = np.diag(1 / prior), []
         for k, slopes in enumerate(indices.slopes):
@@ -213,10 +212,7 @@ class HazardFit:
             if self.at.value - coef @ penalty @ coef / 2 > floor:
                 break
             step /= 2
-        self.coef, self.baseline_root = (
-            coef,
-            root[: len(basis.baseline), : len(basis.baseline)],
-        )
+        self.coef = coef
         self.ridges = [0.0] + [
             np.vdot(root[:, own] @ m, root[:, own]) for own, m in steepness
         ]
@@ -234,6 +230,9 @@ class HazardFit:
         z, baseline = self.problem.z, self.problem.basis.baseline
         _, residuals, mu = self.at
         by_bin, matrix = mu.sum(axis=0) + 1e-9, self.information.matrix
+        ridge = np.diag(1 / self.prior_variances[: len(baseline)])
+        weighted = baseline * by_bin
+        absorb = np.linalg.solve(weighted @ baseline.T + ridge, weighted)
         for k, gain in enumerate(self.hazard.gains(indices)):
             old, pulled = self.effects[k].slots, mu * gain
             weights = np.vecdot(pulled, gain)
@@ -246,21 +245,13 @@ class HazardFit:
             move = z @ change
             shift = move @ pulled / by_bin
             curvature = abs(weights @ move**2 - by_bin @ shift**2) + 1e-9
-            rise = np.max(gain * move[:, None] if k else move) - shift.min()
-            length = min(
-                1,
-                (1.3 * scale * change @ matrix @ change + 1e-9) / curvature,
-                RISE / max(rise, 1e-9),
-            )
-            length = min(length, 0.7 / (move.std() + 1e-9)) if k else length
+            assumed = scale * change @ matrix @ change
+            length = min(1, (1.3 * assumed + 1e-9) / curvature)
             slots, self.u[k] = (
                 old + length * (new.slots - old),
                 self.u[k] + length * move,
             )
-            root = self.baseline_root
-            self.coef[: len(root)] -= length * (
-                root @ (baseline @ (by_bin * shift)) @ root
-            )
+            self.coef[: len(baseline)] -= length * (absorb @ shift)
             if k < len(self.effects) - 1:
                 residuals = residuals - length * (
                     pulled * move[:, None] - mu * shift
@@ -273,6 +264,20 @@ class HazardFit:
                 slots=slots / np.sqrt(total), variances=new.variances / total
             )
             self.evidence -= new.cost
+
+    def retreat(self, coef: Floats, effects: list[Effects]) -> None:
+        """Go halfway back to an earlier state."""
+        self.coef = (self.coef + coef) / 2
+        self.effects = [
+            now._replace(slots=(now.slots + then.slots) / 2)
+            for now, then in zip(self.effects, effects, strict=True)
+        ]
+        self.u = self.hazard.directions @ self.problem.z.T
+
+    def evaluate(self) -> tuple[Indices, Derivatives]:
+        """Return the indices and the likelihood at the present state."""
+        indices = Indices.of(self.u)
+        return indices, self.problem.counts.at(self.hazard(indices))
 
 # %% ../../nbs/survival/surfaces.ipynb #a755f26c
 SLOTS, INDEX_SLOTS = 8, 4
@@ -289,13 +294,19 @@ def converge(fit: HazardFit, wait: int = 0) -> HazardFit:
         [1.0 * term.linear for term in fit.problem.dictionary.terms]
     )
     own, previous = fit.information is None, None
+    indices, here = fit.evaluate()
     for done in range(ROUNDS):
-        indices = Indices.of(fit.u)
-        eta = fit.step_smooth(indices)
+        eta, here = fit.step_smooth(indices, here), fit.at
         if fit.effects[0].slots.size:
             if own and done in (0, 3):
                 fit.information = _information(fit.problem, fit.at.information)
+            before = fit.coef.copy(), [*fit.effects]
             fit.step_indices(indices, linear if done < wait else 1.0)
+            for _ in range(30):
+                indices, here = fit.evaluate()
+                if here.value > fit.at.value - FALL:
+                    break
+                fit.retreat(*before)
         if previous is not None and done > 2 + wait:
             fit.converged = (
                 np.vdot(fit.at.information, (eta - previous) ** 2) < TOLERANCE

@@ -294,8 +294,9 @@ def train(
     )
     smooth = latent.time[latent.event] if latent.event.any() else outcome.time
     from_zero = lifetime or 0 <= outcome.time.min() < np.median(smooth) / 4
+    known = latent if latent.event.any() else outcome
     bins = recorded_axis(
-        latent if latent.event.any() else outcome, size, recording, from_zero
+        known[known.time >= smooth.min()], size, recording, from_zero
     )
     count = partial(count_events, axis=bins, recording=recording)
     dictionary, z = fit_dictionary(rows, table.layout, linear)
