@@ -18,7 +18,8 @@ from fdacens.survival.surfaces import (
     HazardFit,
     Indices,
     inverse_root,
-    smooth_derivatives,
+    smooth_information,
+    smooth_score,
 )
 
 # %% ../../nbs/survival/posterior.ipynb #943a8a70
@@ -45,26 +46,39 @@ def _by_shape(shapes: Floats, by_time: Floats) -> Floats:
 
 
 def derivatives(
-    hazard: Hazard, roots: list[Floats], z: Floats, counts: Counts
+    hazard: Hazard,
+    roots: list[Floats],
+    z: Floats,
+    counts: Counts,
+    stride: int = 1,
 ) -> tuple[float, Floats, Floats]:
-    """Return the log likelihood, and its joint score and information."""
+    """Return the log likelihood, and its joint score and information.
+
+    The information is estimated from one row in `stride`.
+    """
     basis, indices = hazard.basis, Indices.of(hazard.directions @ z.T)
     at, gains = counts.at(hazard(indices)), hazard.gains(indices)
-    score, information = smooth_derivatives(basis, indices.shapes, at)
-    scores, across, within = [score], [], []
-    reduced = [z @ root for root in roots]
-    for gain, x in zip(gains, reduced, strict=True):
-        pulled = at.information * gain
-        scores.append(np.vecdot(at.residuals, gain) @ x)
+    scores = [smooth_score(basis, indices.shapes, at.residuals)] + [
+        np.vecdot(at.residuals, gain) @ z @ root
+        for gain, root in zip(gains, roots, strict=True)
+    ]
+    shapes, mu = indices.shapes[::stride], at.information[::stride]
+    mu, across, within = mu * (len(z) / len(mu)), [], []
+    pairs = [
+        (gain[::stride], z[::stride] @ root)
+        for gain, root in zip(gains, roots, strict=True)
+    ]
+    for gain, x in pairs:
+        pulled = mu * gain
         smooth = (
             pulled @ basis.baseline.T,
-            _by_shape(indices.shapes, pulled @ basis.times.T),
+            _by_shape(shapes, pulled @ basis.times.T),
         )
         across.append(np.vstack([part.T @ x for part in smooth]))
-        pairs = zip(gains, reduced, strict=True)
         within.append(
             [(x.T * np.vecdot(pulled, g)) @ other for g, other in pairs]
         )
+    information = smooth_information(basis, shapes, mu)
     mixed = np.hstack(across)
     return (
         at.value,
@@ -127,6 +141,8 @@ class Posterior:
             Indices.of(self.hazard.directions @ z.T),
         )
         rates = np.exp(self.hazard(indices).clip(-60, 30))
+        if not edges:
+            return rates, []
         gains, reduced = (
             self.hazard.gains(indices),
             [z @ root for root in self.roots],

@@ -108,21 +108,21 @@ def _products(shapes: Floats, times: Floats, information: Floats) -> Floats:
     return blocks.transpose(0, 2, 1, 3).reshape(k * c, k * c)
 
 
-def smooth_derivatives(
-    basis: TimeBasis, shapes: Floats, at: Derivatives
-) -> tuple[Floats, Floats]:
-    """Return the score and information of the baseline and the surfaces."""
-    baseline, times, mu = basis.baseline, basis.times, at.information
-    score = (
-        baseline @ at.residuals.sum(axis=0),
-        shapes.T @ at.residuals @ times.T,
-    )
-    mixed = ((shapes.T @ mu)[:, None] * times).reshape(
-        -1, mu.shape[1]
-    ) @ baseline.T
+def smooth_score(
+    basis: TimeBasis, shapes: Floats, residuals: Floats
+) -> Floats:
+    """Return the score of the baseline and the surfaces."""
+    baseline = basis.baseline @ residuals.sum(axis=0)
+    return np.append(baseline, shapes.T @ residuals @ basis.times.T)
+
+
+def smooth_information(basis: TimeBasis, shapes: Floats, mu: Floats) -> Floats:
+    """Return their information."""
+    baseline, times = basis.baseline, basis.times
+    by_bin = ((shapes.T @ mu)[:, None] * times).reshape(-1, mu.shape[1])
+    mixed = by_bin @ baseline.T
     top = np.hstack([(baseline * mu.sum(axis=0)) @ baseline.T, mixed.T])
-    bottom = np.hstack([mixed, _products(shapes, times, mu)])
-    return np.append(*score), np.vstack([top, bottom])
+    return np.vstack([top, np.hstack([mixed, _products(shapes, times, mu)])])
 
 
 def inverse_root(precision: Floats) -> Floats:
@@ -149,7 +149,7 @@ def _information(problem: Problem, mu: Floats) -> Information:
     return diagonalise(problem.dictionary, matrix / mu.sum())
 
 # %% ../../nbs/survival/surfaces.ipynb #a8020e0a
-TOLERANCE, ROUNDS, PULL, FALL = 0.02, 60, 0.3, 5.0
+TOLERANCE, ROUNDS, PULL, FALL = 0.06, 60, 0.3, 5.0
 
 
 @dataclass(eq=False)
@@ -192,7 +192,10 @@ class HazardFit:
         """Take steps 1 and 2, and return the log hazard."""
         _, counts, _, basis = self.problem
         hazard, prior = self.hazard, self.prior_variances
-        score, information = smooth_derivatives(basis, indices.shapes, here)
+        score = smooth_score(basis, indices.shapes, here.residuals)
+        information = smooth_information(
+            basis, indices.shapes, here.information
+        )
         penalty, steepness = np.diag(1 / prior), []
         for k, slopes in enumerate(indices.slopes):
             matrix = _products(slopes, basis.times, here.information)

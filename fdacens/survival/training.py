@@ -27,7 +27,7 @@ from fdacens.distributions.smoothing import spline_coefficients, survival_at
 from fdacens.inputs.layout import Layout, Table
 from fdacens.inputs.outliers import Fence, distances_of
 from fdacens.survival.effects import Explanation, describe_sample
-from fdacens.survival.exposure import Counts, count_events, without_atoms
+from fdacens.survival.exposure import count_events, without_atoms
 from fdacens.survival.posterior import (
     Average,
     Forecast,
@@ -66,64 +66,73 @@ def draw_sample(table: Table, outcome: Outcome) -> tuple[Ints, Outcome]:
     )
 
 # %% ../../nbs/survival/training.ipynb #c5ea7d07
-TRUSTED, PASSES, BLOCK = 0.25, 8, 2048
-
-
-def _summed(
-    models: list[Posterior], z: Floats, counts: Counts
-) -> tuple[Any, ...]:
-    return tuple(derivatives(m.hazard, m.roots, z, counts)[1:] for m in models)
+TRUSTED, PASSES, BLOCK, AFFORDABLE = 0.25, 8, 2048, 160
 
 
 def _of_block(
-    models: list[Posterior],
+    model: Posterior,
     dictionary: Dictionary,
     count: Any,
     block: Any,
     outcome: Outcome,
-) -> tuple[Any, ...]:
-    return _summed(models, dictionary(block), count(outcome))
+) -> tuple[float, Floats, Floats]:
+    stride = int(np.clip((len(model.root) / AFFORDABLE) ** 2, 1, 8))
+    return derivatives(
+        model.hazard, model.roots, dictionary(block), count(outcome), stride
+    )
+
+
+def _change(old: Posterior, new: Posterior, problem: Problem) -> float:
+    """Return the largest change in the log of a subject's expected events."""
+    before, after = (
+        np.vecdot(model(problem.z, [])[0], problem.counts.exposure)
+        for model in (old, new)
+    )
+    usual = before.mean() + 1e-9
+    return float(np.abs(np.log((after + usual) / (before + usual))).max())
 
 
 def refit(
-    models: list[Posterior],
+    model: Posterior,
     problem: Problem,
     count: Any,
     table: Table,
     outcome: Outcome,
     n_jobs: int | None,
-) -> list[Posterior]:
-    """Carry the models from the sample to the whole table."""
-    pulls = [score for score, _ in _summed(models, *problem[:2])]
+) -> Posterior:
+    """Carry a model from the sample to the whole table."""
+    pull = derivatives(model.hazard, model.roots, *problem[:2], BLOCK)[1]
+    prior, curved = np.diag(model.precision), len(model.roots) > 1
+    damping = len(table) / len(problem.z) if curved else 1
+    trial, step, best = model, 0 * pull, -np.inf
     for _ in range(PASSES):
-        of_block = partial(_of_block, models, problem.dictionary, count)
-        sums = sum_blocks(
+        of_block = partial(_of_block, trial, problem.dictionary, count)
+        value, score, information = sum_blocks(
             of_block, table.values, outcome, size=BLOCK, n_jobs=n_jobs
         )
-        moved, longest = [], 0.0
-        for model, pull, (score, information) in zip(
-            models, pulls, sums, strict=True
-        ):
-            root = inverse_root(information + np.diag(model.precision))
+        if value - step @ (pull + prior @ step / 2) > best:
+            best, pull = value, pull + prior @ step
+            model = replace(trial, root=inverse_root(information + prior))
+            root = inverse_root(information + damping * prior)
             step = root @ (score - pull) @ root
-            turn = (
-                model.moved(step).hazard.directions - model.hazard.directions
-            )
-            length = np.abs(turn).max(initial=0) / TRUSTED
-            step, longest = step / max(length / 4, 1), max(longest, length)
-            pull += model.precision * step
-            moved.append(replace(model.moved(step), root=root))
-        models = moved
-        if longest < 1:
-            break
-    return models
+        else:
+            step /= 4
+        trial = model.moved(step)
+        while (change := _change(model, trial, problem)) > 6 * TRUSTED:
+            trial = model.moved(step := step / 2)
+        if change < TRUSTED:
+            return trial
+    return model
 
 # %% ../../nbs/survival/training.ipynb #4367d450
 SHARP, TRANSFORMED_ROWS = (0.6, 0.8), 4096
 
 
-def _explained(survival: Floats, weights: Floats) -> float:
+def _explained(average: Average, z: Floats, weights: Floats) -> float:
     """Return the share of the variance of the bin that lies between rows."""
+    counted = average.models[0].hazard.basis.counted
+    each = [np.exp(-model(z, [])[0] @ counted) for model in average.models]
+    survival = np.tensordot(average.weights, each, 1)
     means = survival[:, 1:].sum(axis=1)
     squares = survival[:, 1:] @ (2 * np.arange(1, survival.shape[1]) - 1)
     between = np.cov(means, aweights=weights, ddof=0)
@@ -240,18 +249,20 @@ def _blended(
 ) -> Trained:
     some, bins = slice(TRANSFORMED_ROWS), trained.bins
     outcome = without_atoms(outcome[some], trained.recording)
-    forecast, factor = trained.average(z[some]), 1.0
+    factor = 1.0
     if lifetime:
-        factor = np.interp(
-            _explained(forecast.survival, outcome.weights), SHARP, (0, 1)
-        )
+        explained = _explained(trained.average, z[some], outcome.weights)
+        factor = float(np.interp(explained, SHARP, (0, 1)))
     if not factor or len(np.unique(outcome.time[outcome.event])) < 5:
         return trained
     step = trained.recording.step
     model, left_out = fit_transformation(
         rows[some], layout, outcome, lifetime=lifetime, step=step
     )
-    times, own = bins.edges[1:-1], _left_out(forecast, bins, outcome)
+    times, own = (
+        bins.edges[1:-1],
+        _left_out(trained.average(z[some]), bins, outcome),
+    )
     if step:
         times = np.unique(trained.recording.after(times))
     own = survival_at(spline_coefficients(own), bins.to_bins(times))
@@ -325,10 +336,9 @@ def train(
     if dictionary.terms and not linear:
         trained = _blended(trained, rows, z, table.layout, sample, lifetime)
     if len(rows) < len(table):
-        models = refit(models, problem, count, table, outcome, n_jobs)
-        trained = replace(
-            trained, average=Average(models, trained.average.weights)
-        )
+        heaviest = models[weights[weights > 0].argmax()]
+        model = refit(heaviest, problem, count, table, outcome, n_jobs)
+        trained = replace(trained, average=Average([model], np.ones(1)))
     if n_bins:
         trained = replace(trained, axis=replace(trained.axis, n_bins=n_bins))
     gain = float(
