@@ -53,6 +53,7 @@ parts:
       - file: nbs/inputs/factors
       - file: nbs/inputs/outliers
       - file: nbs/inputs/encoding
+      - file: nbs/inputs/subjects
       - file: nbs/inputs/index
         sections:
           - file: nbs/inputs/tables
@@ -91,33 +92,25 @@ parts:
       - file: nbs/local_linear/index
         sections:
           - file: nbs/local_linear/geometry
-  - caption: The default, rung by rung
+  - caption: The default
     numbered: 1
     chapters:
       - file: nbs/survival/estimators
+      - file: nbs/survival/model
       - file: nbs/survival/exposure
-      - file: nbs/survival/shrinkage
-      - file: nbs/survival/newton
-      - file: nbs/survival/cox
-      - file: nbs/survival/hazard_ratio
-      - file: nbs/survival/leave_one_out
-      - file: nbs/survival/screening
-      - file: nbs/survival/indices
-      - file: nbs/survival/candidates
-      - file: nbs/survival/index_search
-      - file: nbs/survival/local_step
-      - file: nbs/survival/averaging
-      - file: nbs/survival/mixture
+      - file: nbs/survival/shapes
+      - file: nbs/survival/terms
+      - file: nbs/survival/single_effects
+      - file: nbs/survival/surfaces
+      - file: nbs/survival/search
+      - file: nbs/survival/posterior
       - file: nbs/survival/kernels
       - file: nbs/survival/transformation
+      - file: nbs/survival/effects
       - file: nbs/survival/index
         sections:
-          - file: nbs/survival/batches
-          - file: nbs/survival/features
-          - file: nbs/survival/support
           - file: nbs/survival/training
-          - file: nbs/survival/refit
-          - file: nbs/survival/explain
+          - file: nbs/survival/plots
   - caption: Judging a forecast
     numbered: 1
     chapters:

@@ -75,7 +75,7 @@ def _packed(trained: Trained, block: Any) -> Floats:
 def _laws(trained: Trained, packed: Floats, **options: Any) -> Distributions:
     edges = trained.axis.n_bins + 1
     survival, errors, atoms = np.split(packed, [edges, 2 * edges], axis=1)
-    parts = {
+    parts: dict[str, Any] = {
         "recording": trained.recording,
         "atom_hazards": atoms,
         "errors": errors,
@@ -128,7 +128,7 @@ class _Default(DistributionEstimator):
             self._explanation.gain,
         )
         self._label = y.name if isinstance(y, pd.Series) else None
-        events = round(outcome.weights @ outcome.event)
+        events = round(float(outcome.weights @ outcome.event))
         self._counts = {"subjects": round(outcome.weights.sum())}
         self._counts |= (
             {"rows": len(table)} if outcome.subject is not None else {}
@@ -195,7 +195,9 @@ class _Default(DistributionEstimator):
         return self._explanation
 
     def effects(self, confidence_level: float = 0.95) -> pd.DataFrame:
-        """Say which predictors matter, and how; see :doc:`/nbs/survival/effects`.
+        """Say which predictors matter, and how.
+
+        :doc:`/nbs/survival/effects` explains the table.
 
         Returns
         -------
@@ -227,7 +229,7 @@ class _Default(DistributionEstimator):
         curved = [len(each.roots) > 1 for each in model.average.models]
         if self.method != "cox":
             facts["weight of hazards with surfaces"] = round(
-                model.average.weights @ curved, 2
+                float(model.average.weights @ curved), 2
             )
             facts["log evidence over proportional hazards"] = (
                 round(self.gain_, 1) + 0.0
@@ -240,7 +242,7 @@ class _Default(DistributionEstimator):
         return Summary(type(self).__name__, facts, table)
 
     def directions(self) -> pd.DataFrame:
-        """Return the linear part of the heaviest model's indices, a column each.
+        """Return the linear part of each index of the heaviest model.
 
         The first column is the proportional part: its log hazard ratio has
         each curve's integral against the column, plus each scalar times its

@@ -30,7 +30,7 @@ CONTRASTS, BY_CHANCE = 4, 8.0
 
 
 def _contrasts(problem: Problem, at: Derivatives) -> tuple[Floats, Floats]:
-    """Return each subject's residuals under the shapes, and their variances."""
+    """Return each subject's residuals under the shapes, and variances."""
     times = problem.basis.times
     atoms = len(problem.basis.counted) - problem.counts.n_bins
     times = np.vstack([times[:CONTRASTS], times[len(times) - atoms :]])
@@ -62,7 +62,7 @@ class Start(NamedTuple):
 
     promise: float
     proportional: Floats
-    index: Floats
+    slots: Floats
     slope: float
     wait: int = 0
 
@@ -149,7 +149,7 @@ def _extended(fit: HazardFit, start: Start) -> HazardFit:
     slots = (
         start.proportional,
         *(e.slots for e in fit.effects[1:]),
-        start.index,
+        start.slots,
     )
     state = (
         [*map(unfitted, slots)],

@@ -20,7 +20,7 @@ _SIZE_PRIOR /= _SIZE_PRIOR.sum()
 
 
 class Information(NamedTuple):
-    """G; the terms' columns, rotated to make it diagonal; and that diagonal."""
+    """G; the terms' columns, rotated to make it diagonal; the diagonal."""
 
     matrix: Floats
     loadings: Floats

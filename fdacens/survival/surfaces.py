@@ -34,7 +34,7 @@ SURFACE_VARIANCES = np.array([1, 0.3, 0.05, 0.02, 0.3, 0.1])
 
 
 def _prior(basis: TimeBasis, n_surfaces: int) -> tuple[Ints, Floats, Floats]:
-    """Return each coefficient's group and share, and each group's usual size."""
+    """Return each coefficient's group and share, and the usual variances."""
     n_atoms = len(basis.counted) - basis.counted.shape[1] + 1
     baseline = (np.arange(len(basis.baseline)) - n_atoms - 1).clip(0, 2)
     pace = np.digitize(np.arange(len(basis.times)), [1, 3])
@@ -48,7 +48,7 @@ def _prior(basis: TimeBasis, n_surfaces: int) -> tuple[Ints, Floats, Floats]:
 
 
 class Indices(NamedTuple):
-    """Some subjects' proportional part, and their indices' shapes and slopes."""
+    """Subjects' proportional part, and their indices' shapes and slopes."""
 
     proportional: Floats
     shapes: Floats

@@ -246,13 +246,12 @@ def _blended(
     layout: Layout,
     outcome: Outcome,
     lifetime: bool,
+    unless_sharp: float,
 ) -> Trained:
     some, bins = slice(TRANSFORMED_ROWS), trained.bins
     outcome = without_atoms(outcome[some], trained.recording)
-    factor = 1.0
-    if lifetime:
-        explained = _explained(trained.average, z[some], outcome.weights)
-        factor = float(np.interp(explained, SHARP, (0, 1)))
+    explained = _explained(trained.average, z[some], outcome.weights)
+    factor = float(np.interp(explained, SHARP, (unless_sharp, 1)))
     if not factor or len(np.unique(outcome.time[outcome.event])) < 5:
         return trained
     step = trained.recording.step
@@ -298,7 +297,7 @@ def train(
     rows, recording = take_rows(table.values, chosen), find_recording(outcome)
     latent, events = (
         without_atoms(outcome, recording),
-        outcome.weights @ outcome.event,
+        float(outcome.weights @ outcome.event),
     )
     size = n_bins or int(
         np.clip(3 * np.cbrt(sample.weights @ sample.event), 32, 64)
@@ -334,7 +333,10 @@ def train(
         closed,
     )
     if dictionary.terms and not linear:
-        trained = _blended(trained, rows, z, table.layout, sample, lifetime)
+        share = 0 if lifetime else len(rows) / len(table)
+        trained = _blended(
+            trained, rows, z, table.layout, sample, lifetime, share
+        )
     if len(rows) < len(table):
         heaviest = models[weights[weights > 0].argmax()]
         model = refit(heaviest, problem, count, table, outcome, n_jobs)
