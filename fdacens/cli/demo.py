@@ -11,6 +11,7 @@ __all__ = []
 # %% ../../nbs/cli/demo.ipynb #3c5c4e9a
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 import fdacens
@@ -28,14 +29,11 @@ HELD_OUT = 4
 
 
 def _study() -> tuple[DataFrame, Any]:
-    import numpy as np
-
-    visits = fdacens.datasets.load_pbc()
     X, y = fdacens.landmark(
-        visits.assign(log_bili=np.log(visits["bili"])),
+        fdacens.datasets.load_pbc(),
         id="id",
         t="day",
-        values=["log_bili", "albumin", "protime"],
+        values=["bili", "albumin", "protime"],
         scalars=["age"],
         time="futime",
         event="status",
@@ -46,18 +44,21 @@ def _study() -> tuple[DataFrame, Any]:
     return X, y
 
 # %% ../../nbs/cli/demo.ipynb #676734ee
-SHOWN = (0.1, 0.5, 0.75, 0.9)
-HORIZONS = (2, 5, 8)
+SHOWN = (0.1, 0.75, 0.9)
+HORIZONS = (2, 5)
 
 
 def _table(X: DataFrame, y: Any, laws: Any) -> DataFrame:
     import numpy as np
 
     table = X[["age"]].round().astype(int).rename_axis("patient")
-    table["bilirubin"] = np.exp(X[f"log_bili_{LANDMARK}"]).round(1)
+    table["bilirubin"] = X[f"bili_{LANDMARK}"].round(1)
     for years in HORIZONS:
-        table[f"S({years} y)"] = laws.sf(years).round(2)
-    beyond = f"not reached (> {laws.axis.end:.1f})"
+        table[f"S({years} y)"] = [
+            "{:.2f} ({:.2f}-{:.2f})".format(*row)
+            for row in np.c_[laws.sf(years), *laws.limits("sf", years)]
+        ]
+    beyond = f"> {laws.axis.end:.1f}"
     table["median (y)"] = [
         f"{m:.1f}" if np.isfinite(m) else beyond for m in laws.median()
     ]
@@ -66,32 +67,35 @@ def _table(X: DataFrame, y: Any, laws: Any) -> DataFrame:
     ]
     return table.reset_index()
 
+
+def _effects(model: Any) -> str:
+    rows = model.effects()[["chance", "effect"]].to_numpy()
+    return "\n".join(
+        fill(f"{chance:6.2f}  {words}", 79, subsequent_indent=8 * " ")
+        for chance, words in rows
+    )
+
 # %% ../../nbs/cli/demo.ipynb #f10e29ad
-LAST_YEAR = 10
-
-
-def _figure(X: DataFrame, laws: Any, grid: Any) -> Figure:
-    import numpy as np
+def _figure(X: DataFrame, laws: Any, model: Any) -> Figure:
     from matplotlib.figure import Figure
 
     from fdacens.core.style import use_style
 
     use_style()
-    figure = Figure(figsize=(10, 3.4))
-    history, survival, density = figure.subplots(1, 3)
-    history.semilogy(grid, np.exp(X.filter(like="log_bili_").to_numpy().T))
+    figure = Figure(figsize=(11.5, 3.6))
+    history, survival, effects = figure.subplots(1, 3)
+    grid = model.layout_.curves[0].grid
+    history.semilogy(grid, X.filter(like="bili_").to_numpy().T)
     history.set(title="Seen by the landmark", xlabel="day since entry")
     history.set(ylabel="bilirubin (mg/dl)")
     history.set_yticks([0.5, 1, 2, 5, 10])
     history.yaxis.set_major_formatter("{x:g}")
-    years, after = np.linspace(0, LAST_YEAR, 201), "years after the landmark"
-    survival.plot(years, laws.sf(years).T)
-    survival.set(title="Predicted survival", xlabel=after, ylim=(0, 1.02))
-    survival.set(ylabel="probability of being alive")
-    lines = density.plot(years, laws.pdf(years).T)
-    density.set(title="Predicted density of death", xlabel=after)
-    density.set(ylabel="density (per year)", ylim=(0, None))
-    density.legend(lines, [f"patient {patient}" for patient in X.index])
+    history.legend([f"patient {patient}" for patient in X.index])
+    laws.plot("sf", survival).legend().remove()
+    survival.set(title="Predicted survival, with 95% limits")
+    survival.set(xlabel="years after the landmark")
+    model.plot([effects])
+    effects.set(title="What predicts death")
     return figure
 
 # %% ../../nbs/cli/demo.ipynb #f0daec83
@@ -132,7 +136,7 @@ def run(options: Namespace) -> None:
     shown = by_risk[(np.array(SHOWN) * len(by_risk)).astype(int)]
     laws = model.predict_distribution(X.iloc[shown])
     table = _table(X.iloc[shown], y[shown], laws)
-    figure = _figure(X.iloc[shown], laws, model.layout_.curves[0].grid)
+    figure = _figure(X.iloc[shown], laws, model)
     path = options.out / "survival.png"
     with whole_file(path) as scratch:
         figure.savefig(scratch, dpi=150)
@@ -144,9 +148,13 @@ def run(options: Namespace) -> None:
         f"\n{model.layout_}\n",
         f"Fitted to {np.sum(~new)} patients. Concordance on the other "
         f"{new.sum()}: {model.score(X[new], y[new]):.2f} (0.5 is chance).",
-        f"Some of those, from low risk to high, as of day {LANDMARK}:",
+        "\nThe chance that each predictor matters, and its effect with 95% "
+        "limits:",
+        f"\n{_effects(model)}\n",
+        f"Three unseen patients, from low risk to high, as of day {LANDMARK}:",
         f"\n{table.to_string(index=False)}\n",
-        "S is the predicted chance of being alive; bilirubin is in mg/dl.",
+        "S is the chance of being alive, with 95% limits; bilirubin is in "
+        "mg/dl.",
         f"Wrote {path}",
         sep="\n",
     )

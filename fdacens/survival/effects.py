@@ -64,7 +64,7 @@ class Explanation:
         return np.concatenate([np.zeros(0, np.intp), *own])
 
     def chance(self, terms: Any, first: int = 0) -> Floats:
-        """Return the chance of each row of term flags, from index `first` on."""
+        """Return the chance of each row of flags, from index `first` on."""
         total = np.zeros(len(terms))
         for model, weight in zip(
             self.average.models, self.average.weights, strict=True
@@ -123,7 +123,7 @@ def describe_sample(
 
 # %% ../../nbs/survival/effects.ipynb #537fd454
 def _along(model: Explanation, name: str, term: Term) -> tuple[Floats, str]:
-    """Return the change in the features for one step of a term, and its words."""
+    """Return the features' change for one step of a term, and its words."""
     own, change = model.columns(name), np.zeros(model.dictionary.width)
     if not term.step:  # a factor, or an indicator
         levels = np.eye(len(change))[own]
@@ -156,8 +156,13 @@ def _along(model: Explanation, name: str, term: Term) -> tuple[Floats, str]:
     return change * term.step, term.per
 
 
-def effects_table(model: Explanation, confidence_level: float) -> pd.DataFrame:
-    """Return a row for each predictor, the most probable first."""
+def effects_table(
+    model: Explanation, confidence_level: float, steps: bool = False
+) -> pd.DataFrame:
+    """Return a row for each predictor, the most probable first.
+
+    With `steps`, the last column only says what the size compares.
+    """
     terms, rows = model.dictionary.terms, {}
     singly = model.chance(np.eye(len(terms)))
     for name in dict.fromkeys(
@@ -185,11 +190,14 @@ def effects_table(model: Explanation, confidence_level: float) -> pd.DataFrame:
                 model.shift_in_median(ratios[[0, 2, 1]]),
                 "median moves by",
             )
-        words = f"{leading.name}, {kind} {sizes[0]:.3g} {per}, {sizes[1]:.3g} to {sizes[2]:.3g}"
+        size, low, high = (f"{each:.3g}" for each in sizes)
+        words = f"{leading.name}, {kind} {size} {per}, {low} to {high}"
         if likeliest is not leading and not likeliest.linear:
             words += f"; acts through {likeliest.name}"
         if model.chance(uses[None], first=1)[0] > 0.5 and model.gain > 3:
             words += "; curved, or changing with time"
+        if steps:
+            words = f"{leading.name}, {per}"
         rows[name] = model.chance(uses[None])[0], *sizes, words
     columns = [
         "chance",

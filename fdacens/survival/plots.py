@@ -6,6 +6,7 @@
 __all__ = []
 
 # %% ../../nbs/survival/plots.ipynb #de3920b2
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -27,29 +28,38 @@ def _intervals(ax: Any, labels: Any, middle: Any, low: Any, high: Any) -> None:
     ax.set_ylim(max(len(places), 1) - 0.5, -0.5)
 
 
+def _ratio_axis(ax: Any) -> None:
+    from matplotlib.ticker import LogLocator, MaxNLocator
+
+    ax.set_xscale("log")
+    low, high = ax.get_xlim()
+    ax.xaxis.set_major_locator(
+        LogLocator(2, numticks=6)
+        if high > 5 * low
+        else MaxNLocator(4, steps=[1, 2, 5])
+    )
+    ax.xaxis.set_major_formatter("{x:g}")
+    ax.minorticks_off()
+
+
 def _sizes(ax: Any, table: pd.DataFrame, level: float) -> None:
     labels = [
-        f"{name} ({chance:.0%})" for name, chance in table["chance"].items()
+        fill(f"{step} ({chance:.0%})", 26)
+        for chance, step in table[["chance", "effect"]].to_numpy()
     ]
     _intervals(ax, labels, *table.iloc[:, 1:4].to_numpy(float).T)
     ratios = "hazard_ratio" in table
     ax.axvline(1 if ratios else 0, color=GREY, linewidth=0.6)
     if ratios:
-        from matplotlib.ticker import LogLocator, NullLocator
-
-        ax.set_xscale("log")
-        ax.xaxis.set_major_locator(LogLocator(2, numticks=6))
-        ax.xaxis.set_minor_locator(NullLocator())
-        ax.xaxis.set_major_formatter("{x:g}")
-    ax.set_xlabel(
-        f"{'hazard ratio' if ratios else 'shift in the median'}, {level:.0%} limits"
-    )
-    ax.set_title("chance of an effect, and its size")
+        _ratio_axis(ax)
+    kind = "hazard ratio" if ratios else "shift in the median"
+    ax.set_xlabel(f"{kind}, {100 * level:g}% limits")
+    ax.set_ylabel("effect (chance that it matters)")
 
 
 def plot_effects(model: Explanation, level: float, ax: Any) -> NDArray[Any]:
     """Draw the panels, and return their Axes."""
-    table, layout = effects_table(model, level), model.layout
+    table, layout = effects_table(model, level, steps=True), model.layout
     known = {*layout.scalars, *layout.factors, *model.dictionary.views}
     names = [name for name in table.index if name in known]
     axes = np.ravel(

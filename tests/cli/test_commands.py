@@ -33,6 +33,8 @@ def test_survival_out_of_fold(shell, patients):
     laws = fdacens.evaluate(fdacens.FunctionalSurvival(), X, y).predictions
     assert result["id"].tolist() == patients["id"].tolist()
     assert_allclose(result["survival_900"], laws.sf([900])[:, 0], 1e-8)
+    limits = result[["survival_900_low", "survival_900_high"]]
+    assert_allclose(limits, np.hstack(laws.limits("sf", [900])), 1e-8)
     assert_allclose(result["quantile_0.5"], laws.median(), 1e-8)
     assert "9 points from 0 to 730" in shell.told and "Harrell" in shell.told
     assert drawn()
@@ -50,8 +52,10 @@ def test_new_rows_may_be_written_differently(shell, patients):
     )
     X = patients.filter(regex="bili_|age").assign(sex=patients["sex"])
     model = fdacens.FunctionalSurvival().fit(X, target(patients))
-    expected = model.predict_distribution(X[:3]).sf(900)
-    assert_allclose(result["survival_900"], expected, 1e-8)
+    laws = model.predict_distribution(X[:3])
+    expected = np.c_[laws.sf(900), *laws.limits("sf", 900)]
+    assert_allclose(result.filter(like="survival_900"), expected, 1e-8)
+    assert "hazard ratio" in shell.told
     assert result["row"].tolist() == [1, 2, 3] and drawn()
 
 

@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from matplotlib import rc_context
 from matplotlib.image import imread
@@ -46,9 +47,12 @@ def test_the_demo_prints_a_table_and_a_figure(tmp_path, monkeypatch, capsys):
     out = capsys.readouterr().out
     assert "278 patients" in out
     assert float(re.search(r"other 70: (\S+)", out)[1]) > 0.7
-    rows = [row.split() for row in out.splitlines() if " at " in row]
-    at_five_years = [float(row[4]) for row in rows]
-    assert len(rows) == 4
-    assert at_five_years[0] > 0.8 > 0.4 > at_five_years[-1]
+    cells = np.array(re.findall(r"(\S+) \((\S+)-(\S+)\)", out), float)
+    survival, low, high = cells.T
+    assert len(cells) == 6 and (low < high).all()
+    assert ((low <= survival) & (survival <= high)).all()
+    assert survival[1] > 0.8 > 0.4 > survival[-1]
+    chance, ratio = re.search(r"(\d\.\d\d) .*bili.* ratio (\S+)", out).groups()
+    assert float(chance) > 0.9 and float(ratio) > 1.3
     (figure,) = (tmp_path / "fdacens-demo").iterdir()
     assert imread(figure).std() > 0

@@ -52,5 +52,5 @@ def problems():
 )
 def problem(request, monkeypatch):
     """Keep the sample in memory a small share, as it is in a large table."""
-    monkeypatch.setattr(training, "LEAST", 2048)
+    monkeypatch.setattr(training, "SAMPLE_SIZES", (2048, 2048))
     return problems()[request.param]

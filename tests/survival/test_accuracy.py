@@ -104,11 +104,9 @@ def test_several_curves_on_their_own_grids_and_a_scalar():
     assert len(model.plot()) == 4
 
 
-def test_the_summary_says_whether_the_guide_was_beaten():
-    for scenario, word in ("linear_ph", "no"), ("nonlinear", "yes"):
+def test_the_summary_says_whether_proportional_hazards_were_beaten():
+    for scenario, beaten in ("linear_ph", False), ("nonlinear", True):
         data = make_survival(800, scenario)
-        summary = FunctionalSurvival().fit(data.X, data.y).summary()
-        assert summary.facts["local step beat the Cox guide"].startswith(word)
-        weights = summary.to_frame()["weight"]
-        assert weights.sum() == pytest.approx(1, abs=0.005)
-        assert (weights["Cox guide"] > 0.9) == (word == "no")
+        facts = FunctionalSurvival().fit(data.X, data.y).summary().facts
+        gain = facts["log evidence over proportional hazards"]
+        assert (gain > 5) == beaten

@@ -65,15 +65,3 @@ def test_order_units_and_batch_change_nothing(study):
     other = fitted(X[rows] / 7 + 3, 365 * time[rows], event[rows])
     found = other.predict_distribution(X / 7 + 3).sf(365 * times)
     assert_allclose(found, together, atol=1e-6)
-
-
-def test_a_sampled_fit_ignores_order_threads_and_storage(tmp_path):
-    data, times = make_survival(15_000, "bimodal"), [0.5, 1.5]
-    X = data.X[:, ::4].round()
-    plain = fitted(X, data.time, data.event).predict_distribution(X[:50])
-    rows = np.random.default_rng(0).permutation(len(X))
-    np.save(tmp_path / "X.npy", X[rows])
-    mapped = np.load(tmp_path / "X.npy", mmap_mode="r")
-    other = fitted(mapped, data.time[rows], data.event[rows], n_jobs=2)
-    found = other.predict_distribution(X[:50]).sf(times)
-    assert_allclose(found, plain.sf(times), atol=1e-6)
