@@ -12,7 +12,7 @@ import numpy as np
 
 from fdacens.core.checks import Floats, Ints
 from fdacens.core.outcome import Outcome, merge_near_ties
-from fdacens.core.subsample import content_key
+from fdacens.core.subsample import NOISE, content_key
 from fdacens.inputs.layout import Table
 
 # %% ../../nbs/inputs/subjects.ipynb #32b5f73c
@@ -41,6 +41,37 @@ def _copies(table: Table, outcome: Outcome) -> Ints | None:
     same = (copies > 1) & (twins < np.log(BY_CHANCE))
     return np.where(same, labels, n + np.arange(n)) if same.any() else None
 
+# %% ../../nbs/inputs/subjects.ipynb #9d40b6f3
+MOST_REPLICATES, FEWEST_SETS = 10, 20
+
+
+def _replicates(table: Table, outcome: Outcome) -> Outcome:
+    """Weight the rows down if those with one outcome are alike."""
+    _, sizes = np.unique(outcome.time, return_counts=True)
+    if np.sum((sizes > 1) & (sizes <= MOST_REPLICATES)) < FEWEST_SETS:
+        return outcome
+    key = outcome.time + 1j * outcome.event
+    _, sets, sizes = np.unique(key, return_inverse=True, return_counts=True)
+    spread, apart = np.zeros(len(sizes)), np.zeros(len(sizes) - 1)
+    for values in table.fingerprints:
+        if values.std() > NOISE * np.abs(values).max():
+            z = (values - values.mean()) / values.std()
+            means = np.bincount(sets, z) / sizes
+            spread += np.bincount(sets, (z - means[sets]) ** 2) / sizes
+            apart += np.diff(means) ** 2
+    within = 2 * spread * sizes / (sizes - 1).clip(1)
+    between = np.quantile(apart + spread[1:] + spread[:-1], 0.25)
+    tied = (sizes > 1) & (sizes <= MOST_REPLICATES)
+    alike = tied & (within + NOISE < between / 3)
+    if alike.sum() < max(FEWEST_SETS, tied.sum() / 2):
+        return outcome
+    labels = np.where(alike[sets], sets, len(sets) + np.arange(len(sets)))
+    return replace(
+        outcome,
+        subject=np.unique(labels, return_inverse=True)[1],
+        weight=outcome.weights / sizes[alike | (sizes == 1)].mean(),
+    )
+
 
 def by_subject(table: Table, outcome: Outcome) -> Outcome:
     """Record each row's subject, and share a weight of 1 among its rows."""
@@ -50,7 +81,7 @@ def by_subject(table: Table, outcome: Outcome) -> Outcome:
         else _copies(table, outcome)
     )
     if labels is None:
-        return outcome
+        return _replicates(table, outcome)
     _, subject, sizes = np.unique(
         labels, return_inverse=True, return_counts=True
     )

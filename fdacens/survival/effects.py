@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
 from fdacens.core.checks import Floats, Ints
 from fdacens.core.errors import Arg, InputError
@@ -19,6 +20,7 @@ from fdacens.distributions.axis import TimeAxis
 from fdacens.inputs.columns import abridge
 from fdacens.inputs.layout import Layout
 from fdacens.survival.posterior import Average
+from fdacens.survival.single_effects import USUAL_SIZE
 from fdacens.survival.surfaces import Problem
 from fdacens.survival.terms import Dictionary, Term
 
@@ -81,24 +83,24 @@ class Explanation:
                 )
         return total
 
-    def shift_in_median(self, ratios: Floats) -> Floats:
-        """Convert log ratios to differences between the two medians."""
-        forecast = self.average(np.zeros((1, self.dictionary.width)))
-        spared = np.log1p(-forecast.atom_hazards[0].clip(0, 1 - 1e-12))
-        counted = self.average.models[0].hazard.basis.counted
-        hazards = (
-            -np.log(forecast.survival[0])
-            - spared @ counted[self.bins.n_bins :]
-        )
-        high, low = (
-            self.bins.to_time(
-                np.interp(
-                    np.log(2) * np.exp(-half), hazards, range(len(hazards))
-                )
+    def shift_in_median(self, change: Floats) -> tuple[Floats, Floats]:
+        """Return the shift for a change in the features, and its error."""
+        means, variances = [], []
+        pair = np.outer([0.5, -0.5], change)
+        levels = np.log(2) * np.exp([-0.5, 0, 0.5])
+        for model in self.average.models:
+            hazards = model(pair, [])[0] @ model.hazard.basis.counted
+            places = np.array(
+                [np.interp(levels, own, range(len(own))) for own in hazards]
             )
-            for half in (ratios / 2, -ratios / 2)
-        )
-        return np.asarray(high - low)
+            early, median, late = self.bins.to_time(places).T
+            high, low = model(
+                pair, [*places[:, 1].round().astype(int).clip(1)]
+            )[1]
+            gradient = (late - early) * [1, -1] @ [high[0], low[1]]
+            means.append(median[0] - median[1])
+            variances.append(gradient @ gradient)
+        return self.average.mix(np.array(means), np.array(variances))
 
 
 def describe_sample(
@@ -156,6 +158,36 @@ def _along(model: Explanation, name: str, term: Term) -> tuple[Floats, str]:
     return change * term.step, term.per
 
 
+def _chance(model: Explanation, name: str, b: float, s: float) -> float:
+    """Return the chance of an effect; b and s are in usual sizes."""
+    terms = model.dictionary.terms
+    uses = np.array([name in term.predictors for term in terms])
+    pooled = np.array([t.linear and len(t.predictors) > 1 for t in terms])
+    own, any_way = model.chance(np.array([uses & ~pooled, uses]))
+    return float(own + (any_way - own) * expit(np.log(s) + (b / s) ** 2 / 2))
+
+
+def _leading(
+    model: Explanation, name: str, singly: Floats
+) -> tuple[Term, str]:
+    """Return the term whose size is reported, and what that size omits."""
+    terms = model.dictionary.terms
+    uses = np.array([name in term.predictors for term in terms])
+    alone = np.array([term.predictors == (name,) for term in terms])
+    leading, likeliest = (
+        terms[np.argmax(singly.round(9) + 2 * among)]
+        for among in (alone, uses)
+    )
+    if leading.name == f"a bend in {name}":
+        leading = terms[alone.argmax()]
+    notes = ""
+    if likeliest is not leading and not likeliest.linear:
+        notes += f"; acts through {likeliest.name}"
+    if model.chance(uses[None], first=1)[0] > 0.5 and model.gain > 3:
+        notes += "; curved, or changing with time"
+    return leading, notes
+
+
 def effects_table(
     model: Explanation, confidence_level: float, steps: bool = False
 ) -> pd.DataFrame:
@@ -163,55 +195,36 @@ def effects_table(
 
     With `steps`, the last column only says what the size compares.
     """
-    terms, rows = model.dictionary.terms, {}
+    terms, rows, ranks = model.dictionary.terms, {}, {}
     singly = model.chance(np.eye(len(terms)))
+    sides = critical_value(confidence_level) * np.array([0, -1, 1])
     for name in dict.fromkeys(
         t.predictors[0] for t in terms if len(t.predictors) == 1
     ):
-        uses = np.array([name in term.predictors for term in terms])
-        alone = np.array([term.predictors == (name,) for term in terms])
-        leading, likeliest = (
-            terms[np.argmax(singly.round(9) + m)]
-            for m in (2 * alone, 2 * uses)
-        )
-        if leading.name == f"a bend in {name}":
-            leading = terms[alone.argmax()]
+        leading, notes = _leading(model, name, singly)
         change, per = _along(model, name, leading)
-        (estimate,), (error,) = model.contrast(
-            change[None] / 2, -change[None] / 2
-        )
-        ratios = estimate + critical_value(
-            confidence_level
-        ) * error * np.array([0, -1, 1])
+        (b,), (s,) = model.contrast(change[None] / 2, -change[None] / 2)
+        usual, s = USUAL_SIZE * (leading.step or 2), s + 1e-12
+        chance = _chance(model, name, b / usual, s / usual)
         if model.lifetime:
-            sizes, kind = np.exp(ratios), "hazard ratio"
+            sizes, kind = np.exp(b + s * sides), "hazard ratio"
         else:
-            sizes, kind = (
-                model.shift_in_median(ratios[[0, 2, 1]]),
-                "median moves by",
-            )
+            shift, error = model.shift_in_median(change)
+            sizes, kind = shift + error * sides, "median moves by"
         size, low, high = (f"{each:.3g}" for each in sizes)
-        words = f"{leading.name}, {kind} {size} {per}, {low} to {high}"
-        if likeliest is not leading and not likeliest.linear:
-            words += f"; acts through {likeliest.name}"
-        if model.chance(uses[None], first=1)[0] > 0.5 and model.gain > 3:
-            words += "; curved, or changing with time"
-        if steps:
-            words = f"{leading.name}, {per}"
-        rows[name] = model.chance(uses[None])[0], *sizes, words
-    columns = [
-        "chance",
-        "hazard_ratio" if model.lifetime else "shift",
-        "low",
-        "high",
-        "effect",
-    ]
-    table = pd.DataFrame.from_dict(
-        rows, orient="index", columns=columns
+        words = f"{leading.name}, {kind} {size} {per}, {low} to {high}{notes}"
+        rows[name] = (
+            chance,
+            *sizes,
+            f"{leading.name}, {per}" if steps else words,
+        )
+        ranks[name] = -round(chance, 3), -abs(b / s)
+    size = "hazard_ratio" if model.lifetime else "shift"
+    return pd.DataFrame.from_dict(
+        {name: rows[name] for name in sorted(rows, key=ranks.__getitem__)},
+        orient="index",
+        columns=["chance", size, "low", "high", "effect"],
     ).rename_axis("predictor")
-    return table.iloc[
-        np.argsort(-table["chance"].to_numpy(float).round(3), kind="stable")
-    ]
 
 # %% ../../nbs/survival/effects.ipynb #4d4dc2c5
 POINTS = 101

@@ -1,5 +1,7 @@
 """Effects that are known, and how the model reports and draws them."""
 
+import re
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -70,12 +72,14 @@ def test_a_known_hazard_ratio_is_recovered(model, name):
 
 
 def test_the_feature_of_a_curve_is_named(model):
-    assert "last value of bili" in model.effects().loc["bili", "effect"]
+    assert re.match(
+        "the (last|latest) ", model.effects().loc["bili", "effect"]
+    )
 
 
 def test_a_predictor_without_effect_comes_last(model):
     table = model.effects(0.999)
-    assert table.index[-1] == "noise"
+    assert table.index[-1] == "noise" and table["chance"].iloc[-1] < 0.9
     assert table.loc["noise", "low"] < 1 < table.loc["noise", "high"]
 
 
@@ -155,7 +159,7 @@ def test_the_summary_counts_subjects_and_names_predictors(model, study):
     assert summary.facts["subjects"] == N
     assert summary.facts["events"] == study[1]["event"].sum()
     assert {*summary.to_frame().index} == {*TRUTH, "noise"}
-    assert "last value of bili" in str(summary)
+    assert "of bili, hazard ratio" in str(summary)
 
 
 def test_the_plot_draws_the_table_under_the_names_of_the_user(model):

@@ -114,9 +114,9 @@ def test_wide_curves_of_rank_two_give_the_fit_on_two_numbers():
         shapes = np.cos(np.pi * np.outer([0, 1], np.linspace(0, 1, points)))
         return survival(DATA.indices @ shapes, new=NEW.indices @ shapes)
 
-    # The trapezoid rule is exact for these shapes, so the scores are the same.
+    # The scores are the same; summaries such as the maximum depend on the grid.
     found, truth = on(900), NEW.sf(TIMES)
-    assert_allclose(found, on(30), atol=1e-6)
+    assert_allclose(found, on(30), atol=0.01)
     assert np.mean((found - truth) ** 2) < truth.var(axis=0).mean() / 2
 
 
@@ -170,20 +170,20 @@ def test_too_few_rows_or_events():
     assert (model.predict_distribution(NEW.X).sf(1.0) > 0.97).all()
 
 
-def test_times_of_zero_put_no_mass_below_zero():
+def test_times_of_zero_are_an_atom():
     time = np.where(np.arange(400) % 4, DATA.time, 0)
     model = FunctionalSurvival().fit(DATA.X, time)
     laws = model.predict_distribution(DATA.X)
-    assert (laws.sf(0.0) == 1).all()
+    assert laws.sf(0.0).mean() == pytest.approx(0.75, abs=0.02)
+    assert (laws.ppf(0.01) >= 0).all()
     assert laws.cdf(0.15).mean() == pytest.approx(np.mean(time < 0.15), 0.15)
 
 
-def test_whole_days_are_spread_over_a_day():
+def test_a_few_whole_days_keep_their_shares():
     days = np.array([5.0] * 20 + [6, 7, 9])
     laws = FunctionalSurvival().fit(DATA.X[:23], days).predict_distribution
-    low, high = laws(DATA.X[:23]).interval(0.7)
-    assert (high - low > 0.6).all()
-    assert laws(DATA.X[:23]).pdf(np.linspace(4, 9, 99)).max() < 1.5
+    found = laws(DATA.X[:23]).sf([4, 5, 5.9, 6]).mean(axis=0)
+    assert_allclose(found, np.array([23, 3, 3, 2]) / 23, atol=0.07)
 
 
 def test_the_tail_beyond_follow_up_is_reported():
@@ -193,7 +193,7 @@ def test_the_tail_beyond_follow_up_is_reported():
     )
     laws = model.predict_distribution(DATA.X)
     assert laws.tail_mass.mean() == pytest.approx(np.mean(time == 1), abs=0.02)
-    assert (laws.sf(50.0) == laws.sf(1.0)).all()
+    assert np.isnan(laws.sf(50.0)).all()
     assert np.isinf(laws.ppf(0.999)).all()
 
 

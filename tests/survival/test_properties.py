@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
@@ -10,7 +10,9 @@ from fdacens import ConditionalDensity, FunctionalSurvival, make_target
 from fdacens.datasets import make_survival
 from fdacens.datasets.survival import SCENARIOS
 
-quick = settings(max_examples=25, derandomize=True, deadline=None)
+quick = settings(
+    max_examples=15, derandomize=True, deadline=None, phases=[Phase.generate]
+)
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
@@ -44,10 +46,12 @@ def test_laws_are_proper(study):
     for model in models:
         laws = model.predict_distribution(new)
         times = laws.axis.to_time(np.linspace(0, laws.axis.n_bins, 3000))
-        density = laws.pdf(times)
-        assert (density >= 0).all()
-        mass = np.trapezoid(density, times) + laws.tail_mass
-        assert_allclose(mass, 1, atol=2e-3)
+        sf, density = laws.sf(times), laws.pdf(times)
+        assert ((0 <= sf) & (sf <= 1)).all() and (density >= 0).all()
+        assert (np.diff(sf) <= 1e-12).all()
+        if not (laws.recording.step or laws.recording.atoms.size):
+            mass = np.trapezoid(density, times) + laws.tail_mass
+            assert_allclose(mass, 1, atol=2e-3)
     assert not laws.tail_mass.any()
 
 

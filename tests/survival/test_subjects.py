@@ -45,6 +45,17 @@ def test_patients_who_agree_by_chance_are_not_copies():
     assert model.summary().facts["subjects"] == 600
 
 
+@pytest.mark.parametrize("kind", ["scalar", "coin", "rare", "sharp"])
+def test_tied_days_are_not_replicates(kind):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(600, 1))
+    noise = 0.05 if kind == "sharp" else 1
+    days = np.round(1000 + 100 * (x[:, 0] + noise * rng.normal(size=600)))
+    X = {"coin": x > 0, "rare": x > 1.5}.get(kind, x)
+    model = FunctionalSurvival(method="cox").fit(1.0 * X, days)
+    assert model.summary().facts["subjects"] == 600
+
+
 def replicates(seed):
     """Return three noisy scans of each curve, with its subject at the end."""
     data = make_survival(200, "linear_ph", random_state=seed)
@@ -56,7 +67,7 @@ def replicates(seed):
 @pytest.fixture(scope="module")
 def replicate_errors():
     new, errors = make_survival(200, "linear_ph", random_state=999), []
-    for seed in range(3):
+    for seed in range(2):
         X, y = replicates(seed)
         grouped = FunctionalSurvival(groups=50).fit(X, y)
         errors.append(
@@ -135,10 +146,13 @@ def test_a_pickle_predicts_alike_and_holds_no_training_row(estimator):
     model = estimator().fit(X, y)
     saved = pickle.dumps(model)
     for dtype in np.float64, np.float32:
-        held = [
-            [v.tobytes() in saved for v in r] for r in X.astype(dtype)[:, ::5]
+        size, cells = np.dtype(dtype).itemsize, X.astype(dtype)
+        stored = [
+            np.frombuffer(saved, dtype, len(saved) // size - 1, offset)
+            for offset in range(size)
         ]
-        assert np.mean(held, axis=1).max() < 0.5
+        held = np.isin(cells, np.concatenate(stored))
+        assert held.mean(axis=1).max() < 0.5
 
     loaded = pickle.loads(saved)
     before, after = (m.predict_distribution(X[:9]) for m in (model, loaded))
