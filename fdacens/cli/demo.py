@@ -13,10 +13,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
+from warnings import catch_warnings
 
 import fdacens
 from fdacens.cli.output import whole_file
-from fdacens.core.errors import InputError
+from fdacens.core.errors import ExtrapolationWarning, InputError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -132,7 +133,9 @@ def run(options: Namespace) -> None:
     new = np.arange(len(X)) % HELD_OUT == 0
     model = fdacens.FunctionalSurvival().fit(X[~new], y[~new])
 
-    by_risk = np.flatnonzero(new)[np.argsort(model.predict(X[new]))]
+    with catch_warnings(action="ignore", category=ExtrapolationWarning):
+        risk, score = model.predict(X[new]), model.score(X[new], y[new])
+    by_risk = np.flatnonzero(new)[np.argsort(risk)]
     shown = by_risk[(np.array(SHOWN) * len(by_risk)).astype(int)]
     laws = model.predict_distribution(X.iloc[shown])
     table = _table(X.iloc[shown], y[shown], laws)
@@ -147,7 +150,7 @@ def run(options: Namespace) -> None:
         "A transplant counts as censoring. The model reads:",
         f"\n{model.layout_}\n",
         f"Fitted to {np.sum(~new)} patients. Concordance on the other "
-        f"{new.sum()}: {model.score(X[new], y[new]):.2f} (0.5 is chance).",
+        f"{new.sum()}: {score:.2f} (0.5 is chance).",
         "\nThe chance that each predictor matters, and its effect with 95% "
         "limits:",
         f"\n{_effects(model)}\n",

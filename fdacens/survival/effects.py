@@ -167,6 +167,12 @@ def _chance(model: Explanation, name: str, b: float, s: float) -> float:
     return float(own + (any_way - own) * expit(np.log(s) + (b / s) ** 2 / 2))
 
 
+def _in_errors(model: Explanation, name: str, term: Term) -> float:
+    change = _along(model, name, term)[0][None]
+    (b,), (s,) = model.contrast(change / 2, -change / 2)
+    return float(abs(b) / (s + 1e-12))
+
+
 def _leading(
     model: Explanation, name: str, singly: Floats
 ) -> tuple[Term, str]:
@@ -180,6 +186,12 @@ def _leading(
     )
     if leading.name == f"a bend in {name}":
         leading = terms[alone.argmax()]
+    simple = alone & [t.linear and t.loading.shape[1] == 1 for t in terms]
+    if leading.linear and leading.loading.shape[1] > 1 and simple.any():
+        plain = terms[np.argmax(singly.round(9) + 2 * simple)]
+        whole, part = (_in_errors(model, name, t) for t in (leading, plain))
+        if whole**2 - part**2 < max(4, whole**2 / 4):
+            leading = plain
     notes = ""
     if likeliest is not leading and not likeliest.linear:
         notes += f"; acts through {likeliest.name}"
