@@ -55,10 +55,6 @@ def test_with_no_signal_it_is_about_as_good_as_kaplan_meier():
     assert ours < 1.5 * marginal
 
 
-def test_rows_beyond_the_sample_keep_lowering_the_error():
-    assert error("bimodal", 60_000) < 0.65 * error("bimodal", 12_000)
-
-
 def test_rare_events_are_all_used_and_calibrated():
     data = make_survival(40_000, "linear_ph")
     time = np.minimum(data.lifetime, 0.04)

@@ -150,8 +150,10 @@ def test_a_real_response_reports_the_shift_in_its_median(noise):
     X = pd.DataFrame({"dose": rng.normal(size=1000)})
     y = 0.5 * X["dose"] + noise * rng.normal(size=1000)
     row = ConditionalDensity().fit(X, y).effects().loc["dose"]
-    assert row["shift"] == pytest.approx(0.5, abs=0.13 * noise)
-    assert row["low"] < row["shift"] < row["high"] < row["low"] + 0.3 * noise
+    error = (row["high"] - row["low"]) / 3.92
+    assert abs(row["shift"] - 0.5) < 3.5 * error
+    # Least squares, which knows that the effect is a line, has this error.
+    assert 0.7 < error / (noise / np.sqrt(1000)) < 4
 
 
 def test_the_summary_counts_subjects_and_names_predictors(model, study):

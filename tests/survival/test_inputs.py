@@ -114,7 +114,7 @@ def test_wide_curves_of_rank_two_give_the_fit_on_two_numbers():
         shapes = np.cos(np.pi * np.outer([0, 1], np.linspace(0, 1, points)))
         return survival(DATA.indices @ shapes, new=NEW.indices @ shapes)
 
-    # The scores are the same; summaries such as the maximum depend on the grid.
+    # The scores are equal, but summaries such as the maximum vary a little.
     found, truth = on(900), NEW.sf(TIMES)
     assert_allclose(found, on(30), atol=0.01)
     assert np.mean((found - truth) ** 2) < truth.var(axis=0).mean() / 2

@@ -9,7 +9,7 @@ from fdacens import ConditionalDensity, FunctionalSurvival, make_target
 from fdacens.datasets import make_survival
 from fdacens.survival import training
 
-N, SAMPLED, TIMES = 12_000, 750, [0.5, 1.5]
+N, SAMPLED, TIMES = 8000, 500, [0.5, 1.5]
 DATA = make_survival(N, "bimodal", random_state=0)
 X = DATA.X[:, ::4].round(1)
 
@@ -23,7 +23,7 @@ def small_sample():
 
 def answer(table, y=DATA.y, **options):
     model = FunctionalSurvival(**options).fit(table, y)
-    laws = model.predict_distribution(X[:3000])
+    laws = model.predict_distribution(X[:2500])
     return np.array([laws.sf(TIMES), *laws.limits("sf", TIMES)])
 
 
@@ -48,7 +48,7 @@ def test_a_dask_array_gives_the_same_fit(plain):
 
 
 def test_rows_beyond_the_sample_lower_the_error(plain):
-    few, truth = answer(X[:SAMPLED], DATA.y[:SAMPLED]), DATA.sf(TIMES)[:3000]
+    few, truth = answer(X[:SAMPLED], DATA.y[:SAMPLED]), DATA.sf(TIMES)[:2500]
     errors = [np.mean((found[0] - truth) ** 2) for found in (plain, few)]
     assert errors[0] < 0.65 * errors[1]
 

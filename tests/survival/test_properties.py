@@ -56,9 +56,11 @@ def test_laws_are_proper(study):
 
 
 @quick
-@given(studies())
-def test_order_units_and_batch_change_nothing(study):
+@given(studies(), st.booleans())
+def test_order_units_and_batch_change_nothing(study, positive):
     X, time, event, rng = study
+    # Positive values also enter by their logarithms, which fix the origin.
+    X, origin = (np.exp(X), 0) if positive else (X - 20, -3)
     times = np.linspace(0, time.max(), 9)
     model = fitted(X, time, event)
     together = model.predict_distribution(X).sf(times)
@@ -66,6 +68,6 @@ def test_order_units_and_batch_change_nothing(study):
     assert_allclose(alone[0], together[2], atol=1e-9)
 
     rows = rng.permutation(len(X))
-    other = fitted(X[rows] / 7 + 3, 365 * time[rows], event[rows])
-    found = other.predict_distribution(X / 7 + 3).sf(365 * times)
+    other = fitted(X[rows] / 7 + origin, 365 * time[rows], event[rows])
+    found = other.predict_distribution(X / 7 + origin).sf(365 * times)
     assert_allclose(found, together, atol=1e-6)
