@@ -314,7 +314,8 @@ def _linear_terms(
 
     def near(*widths: float, words: str = "value") -> dict[str, Floats]:
         return {
-            f"{words} within {2 * w * span:.2g} of {grid[0] + at * span:.4g}": bump
+            f"{words} within {2 * w * span:.2g} "
+            f"of {grid[0] + at * span:.4g}": bump
             for w in widths
             for places in [np.linspace(0, 1, min(len(s), round(0.8 / w) + 1))]
             for at, bump in zip(places, _bumps(s, places, w).T, strict=True)
