@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import softmax
 
 from fdacens.core.checks import Floats
-from fdacens.survival.exposure import Derivatives
+from fdacens.survival.exposure import Counts, Derivatives
 from fdacens.survival.shapes import N_SHAPES
 from fdacens.survival.single_effects import sweep
 from fdacens.survival.surfaces import (
@@ -165,7 +165,10 @@ def search(
     problem: Problem, surfaces: bool = True
 ) -> tuple[list[HazardFit], Floats]:
     """Return the models, the baseline alone first, and their weights."""
-    fits = [fit_proportional(problem, 0)]
+    events, exposure, n_bins = problem.counts
+    totals = Counts(events.sum(0)[None], exposure.sum(0)[None], n_bins)
+    pooled = problem._replace(z=problem.z[:1], counts=totals)
+    fits = [fit_proportional(pooled, 0)]
     if not problem.dictionary.terms:
         return fits, np.ones(1)
     fits.append(best := fit_proportional(problem))

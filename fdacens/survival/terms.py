@@ -233,7 +233,7 @@ def _averages(s: Floats) -> dict[str, Floats]:
         "last few values": 0.02,
         "latest level": 0.05,
     }
-    recent |= {"recent level": 0.12, "level of the last third": 0.3}
+    recent |= {"recent level": 0.12, "late level": 0.3}
     weights = {name: np.exp((s - 1) / width) for name, width in recent.items()}
     weights |= {"mean": quadrature_weights(s), "first value": 1.0 * (s == 0)}
     return {name: w / w.sum() for name, w in weights.items()}
@@ -300,7 +300,7 @@ def _linear_terms(
         sizes = np.linalg.norm(loadings, axis=1)
         return [
             (
-                f"the {window} of {name}",
+                f"the {what} of {name}{at}{place}",
                 loading,
                 *(_unit(size, logged) if units else ()),
             )
@@ -308,14 +308,14 @@ def _linear_terms(
                 weights, loadings, sizes, strict=True
             )
             if size > 1e-6 * sizes.max()
+            for what, at, place in [window.partition(" at ")]
         ]
 
     span = np.ptp(grid)
 
     def near(*widths: float, words: str = "value") -> dict[str, Floats]:
         return {
-            f"{words} within {2 * w * span:.2g} "
-            f"of {grid[0] + at * span:.4g}": bump
+            f"{words} at {grid[0] + at * span:.4g} ± {2 * w * span:.2g}": bump
             for w in widths
             for places in [np.linspace(0, 1, min(len(s), round(0.8 / w) + 1))]
             for at, bump in zip(places, _bumps(s, places, w).T, strict=True)

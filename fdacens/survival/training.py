@@ -189,7 +189,10 @@ def _finer(axis: TimeAxis, sharpness: float, closed: bool) -> TimeAxis:
 
 @dataclass(frozen=True, eq=False)
 class Trained:
-    """All that is needed to predict. `axis` is that of the predictions."""
+    """All that is needed to predict. `axis` is that of the predictions.
+
+    A real response ends within the axis (`closed`) or at an atom (`capped`).
+    """
 
     dictionary: Dictionary
     average: Average
@@ -197,6 +200,7 @@ class Trained:
     bins: TimeAxis
     axis: TimeAxis
     closed: bool
+    capped: bool
     transformation: Transformation | None = None
     weight: float = 0.0
 
@@ -206,6 +210,8 @@ class Trained:
         survival, errors, atoms = self.average(self.dictionary(block))
         if self.closed:
             survival = _closed(survival)
+        if self.capped:
+            atoms[:, -1] = 1
         if self.transformation is None:
             return Forecast(survival, errors, atoms)
         edges, own = self.axis.edges, np.arange(self.bins.n_bins + 1)
@@ -331,6 +337,7 @@ def train(
         bins,
         bins,
         closed,
+        not (lifetime or closed),
     )
     if dictionary.terms and not linear:
         share = 0 if lifetime else len(rows) / len(table)

@@ -134,6 +134,15 @@ def test_dropping_is_the_fit_to_the_complete_rows(regression, study, index):
     assert model.summary().facts["incomplete rows dropped"] == np.sum(~kept)
 
 
+def test_a_censored_score_is_that_of_the_complete_rows():
+    data = fdacens.datasets.make_survival(200, "linear_ph")
+    X = pd.DataFrame(data.X).add_prefix("x_").assign(w=data.indices[:, 1])
+    X.loc[::3, "w"] = np.nan
+    model = fdacens.PartiallyFunctionalRegressor(missing="drop").fit(X, data.y)
+    kept = X["w"].notna().to_numpy()
+    assert model.score(X, data.y) == model.score(X[kept], data.y[kept])
+
+
 def test_the_score_is_that_of_the_complete_rows(regression, study):
     X, y, _ = study(200, 0)
     X, y[5] = with_holes(X), np.nan

@@ -276,4 +276,5 @@ class PartiallyFunctionalRegressor(VaryingEstimator):
         if is_plain(y):
             return float(super().score(X, y, sample_weight))
         outcome = read_outcome(y, allow_negative=True, allow_no_events=True)
-        return concordance(outcome, -self.predict(X))
+        kept = ~np.isnan(mean := self.predict(X))
+        return concordance(outcome[kept], -mean[kept])
