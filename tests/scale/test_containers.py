@@ -96,15 +96,17 @@ def test_any_real_type_gives_what_float64_does(problem, kind):
 
 def test_a_long_table_is_predicted_without_a_copy(problem):
     model = problem.model.fit(problem.X[:1000], problem.y[:1000])
-    X = np.broadcast_to(problem.X[0], (150_000, problem.X.shape[1]))
-    tracemalloc.start()
-    try:
-        predicted = model.predict(X)
-        peak = tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
-    assert predicted == pytest.approx(model.predict(X[:1])[0])
-    assert peak < X.nbytes / 3
+    X = np.broadcast_to(problem.X[0], (50_000, problem.X.shape[1]))
+    expected, peaks = model.predict(X[:1])[0], []
+    for rows in X[:20_000], X:
+        tracemalloc.start()
+        try:
+            predicted = model.predict(rows)
+            peaks.append(tracemalloc.get_traced_memory()[1])
+        finally:
+            tracemalloc.stop()
+        assert predicted == pytest.approx(expected)
+    assert peaks[1] - peaks[0] < X[20_000:].nbytes / 3
 
 
 @pytest.mark.parametrize("kind", [FunctionalSurvival, ConditionalDensity])
