@@ -40,7 +40,7 @@ def _contrasts(problem: Problem, at: Derivatives) -> tuple[Floats, Floats]:
 def promise(u: Floats, residuals: Floats, variances: Floats) -> Floats:
     """Return the promise of each row of `u`, a standardised trial index."""
     weights, root = variances[0] / variances[0].sum(), np.sqrt(1 + u * u)
-    robust, shapes = (variances + residuals**2).T / 2, []
+    robust, shapes = (variances + residuals**2).T / 2, list[Floats]()
     for raw in u, root, u / root:
         shape = raw - (raw @ weights)[:, None]
         for earlier in shapes:

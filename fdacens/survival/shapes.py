@@ -87,5 +87,5 @@ def time_basis(counts: Counts, atoms: Floats) -> TimeBasis:
         np.vstack([*times, own]),
         np.r_[variances[: len(times)], atoms**0],
         np.r_[rates, start[:2], 0, start[2:] * (np.arange(2, len(start)) < 8)],
-        1.0 * (places[:, None] <= np.arange(size + 1)),
+        (places[:, None] <= np.arange(size + 1)).astype(np.float64),
     )

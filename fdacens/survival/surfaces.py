@@ -233,9 +233,9 @@ class HazardFit:
         z, baseline = self.problem.z, self.problem.basis.baseline
         _, residuals, mu = self.at
         by_bin, matrix = mu.sum(axis=0) + 1e-9, self.information.matrix
-        ridge = np.diag(1 / self.prior_variances[: len(baseline)])
+        prior = np.diag(1 / self.prior_variances[: len(baseline)])
         weighted = baseline * by_bin
-        absorb = np.linalg.solve(weighted @ baseline.T + ridge, weighted)
+        absorb = np.linalg.solve(weighted @ baseline.T + prior, weighted)
         for k, gain in enumerate(self.hazard.gains(indices)):
             old, pulled = self.effects[k].slots, mu * gain
             weights = np.vecdot(pulled, gain)
@@ -311,7 +311,7 @@ def converge(fit: HazardFit, wait: int = 0) -> HazardFit:
                     break
                 fit.retreat(*before)
         if previous is not None and done > 2 + wait:
-            fit.converged = (
+            fit.converged = bool(
                 np.vdot(fit.at.information, (eta - previous) ** 2) < TOLERANCE
             )
             if fit.converged:

@@ -173,7 +173,8 @@ class _Builder:
             self.dictionary.terms.append(Term(name, *parts, False))
 
 # %% ../../nbs/survival/terms.ipynb #c025cb59
-class _Columns(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _Columns:
     """Some columns of a row; or their logarithms, if there is a floor."""
 
     where: Any
@@ -491,7 +492,7 @@ def _scalar_terms(
 def _indicator_terms(build: _Builder, layout: Layout) -> None:
     for name, columns in layout.indicators.items():
         if name in layout.factors:
-            sets = {name: (columns, np.eye(len(columns)))}
+            sets: dict[str, Any] = {name: (columns, np.eye(len(columns)))}
         else:
             sets = {
                 layout.header.name(j): ([j], np.full((1, 1), 2.0))
