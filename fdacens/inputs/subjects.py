@@ -38,7 +38,10 @@ def _copies(table: Table, outcome: Outcome) -> Ints | None:
     twins = np.log(n) + sum(
         np.log((_ties(v)[1] - copies + 1).clip(1) / n) for v in variables
     )
-    same = (copies > 1) & (twins < np.log(BY_CHANCE))
+    telling = twins < np.log(BY_CHANCE)
+    same = (copies > 1) & telling
+    if same.sum() > 4 * (1 + BY_CHANCE * telling.sum()):
+        same = (copies > 1) & (twins < -1e-9)
     return np.where(same, labels, n + np.arange(n)) if same.any() else None
 
 # %% ../../nbs/inputs/subjects.ipynb #9d40b6f3

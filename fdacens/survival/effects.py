@@ -184,9 +184,10 @@ def _leading(
         terms[np.argmax(singly.round(9) + 2 * among)]
         for among in (alone, uses)
     )
-    if leading.name == f"a bend in {name}":
-        leading = terms[alone.argmax()]
     simple = alone & [t.linear and t.loading.shape[1] == 1 for t in terms]
+    if leading.name == f"a bend in {name}":
+        lines = [terms[k] for k in np.flatnonzero(simple)] or [leading]
+        leading = max(lines, key=lambda term: _in_errors(model, name, term))
     if leading.linear and leading.loading.shape[1] > 1 and simple.any():
         plain = terms[np.argmax(singly.round(9) + 2 * simple)]
         whole, part = (_in_errors(model, name, t) for t in (leading, plain))

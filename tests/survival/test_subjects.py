@@ -7,7 +7,13 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from fdacens import ConditionalDensity, FunctionalSurvival, evaluate, landmark
+from fdacens import (
+    ConditionalDensity,
+    FunctionalSurvival,
+    evaluate,
+    landmark,
+    make_target,
+)
 from fdacens.datasets import load_pbc, make_survival
 
 TIMES = np.linspace(0.05, 2, 12)
@@ -36,6 +42,15 @@ def test_copies_give_the_error_of_the_distinct_rows(scenario, kind):
     assert copies.gain_ < distinct.gain_ + 2
     facts = copies.summary().facts
     assert (facts["subjects"], facts["rows"]) == (len(set(rows)), len(rows))
+
+
+def test_copies_are_found_among_those_censored_on_the_last_day():
+    rng = np.random.default_rng(0)
+    X, life = rng.normal(size=(300, 1)), rng.exponential(size=300)
+    y = make_target(time=life.clip(max=0.5), event=life < 0.5)
+    rows = rng.integers(300, size=300)
+    model = FunctionalSurvival().fit(X[rows], y[rows])
+    assert model.summary().facts["subjects"] == len(set(rows))
 
 
 def test_patients_who_agree_by_chance_are_not_copies():
