@@ -96,7 +96,7 @@ def _figure(X: DataFrame, laws: Any, model: Any) -> Figure:
     survival.set(title="Predicted survival, with 95% limits")
     survival.set(xlabel="years after the landmark")
     model.plot([effects])
-    effects.set(title="What predicts death")
+    effects.set(title="Effects (and the chance of each)")
     return figure
 
 # %% ../../nbs/cli/demo.ipynb #f0daec83
