@@ -287,7 +287,7 @@ def effect_curve(
         )
     if name in layout.scalars:
         x, rows = (
-            np.linspace(*model.spans[name], POINTS),
+            np.linspace(model.spans[name][0], model.spans[name][1], POINTS),
             np.tile(model.mean, (POINTS + 1, 1)),
         )
         rows[1:, layout.scalars[name]] = x
@@ -319,7 +319,8 @@ def directions_table(model: Explanation) -> pd.DataFrame:
     best = model.average.models[
         model.average.weights.argmax()
     ].hazard.directions
-    views, rows = model.dictionary.views, {}
+    views = model.dictionary.views
+    rows: dict[tuple[str, float], Floats] = {}
     for curve in model.layout.curves:
         values = np.zeros((len(curve.grid), len(best)))
         for scores, weights, _ in views.get(curve.name, [])[:1]:
