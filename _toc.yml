@@ -106,6 +106,7 @@ parts:
       - file: nbs/survival/posterior
       - file: nbs/survival/kernels
       - file: nbs/survival/transformation
+      - file: nbs/survival/inclusion
       - file: nbs/survival/effects
       - file: nbs/survival/index
         sections:

@@ -6,23 +6,27 @@
 __all__ = []
 
 # %% ../../nbs/survival/effects.ipynb #7de67ddf
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
 from fdacens.core.checks import Floats, Ints
+from fdacens.core.curves import quadrature_weights
 from fdacens.core.errors import Arg, InputError
 from fdacens.core.estimate import CurveEstimate, critical_value
 from fdacens.distributions.axis import TimeAxis
 from fdacens.inputs.columns import abridge
 from fdacens.inputs.layout import Layout
+from fdacens.survival.inclusion import Inclusion, own_features
 from fdacens.survival.posterior import Average
 from fdacens.survival.single_effects import USUAL_SIZE
 from fdacens.survival.surfaces import Problem
 from fdacens.survival.terms import Dictionary, Term
+from fdacens.survival.transformation import Transformation
 
 # %% ../../nbs/survival/effects.ipynb #0ed5f6e7
 @dataclass(frozen=True, eq=False)
@@ -31,6 +35,7 @@ class Explanation:
 
     `covariance` is that of the features, `spans` the central 98% of each
     scalar, and `edge` the edge of the bins by which half the events are seen.
+    The `typical` row has the mean curves, and the median of the rest.
     """
 
     dictionary: Dictionary
@@ -43,6 +48,37 @@ class Explanation:
     edge: int
     gain: float
     lifetime: bool
+    inclusions: list[Inclusion]
+    typical: Floats
+    transformation: Transformation | None = None
+
+    def including(self, name: str) -> "Explanation":
+        """Give a scalar or a factor a wide prior."""
+        if (features := own_features(self.dictionary).get(name)) is None:
+            return self
+        models = [inclusion(features) for inclusion in self.inclusions]
+        return replace(self, average=Average(models, self.average.weights))
+
+    def pair(self, name: str, change: Floats) -> Floats:
+        """Return two typical rows whose features differ by `change`."""
+        rows, layout = np.tile(self.typical, (2, 1)), self.layout
+        first = next(
+            f for f in self.dictionary.features if f.predictors == (name,)
+        )
+        own = change[first.columns] * first.scale.clip(0, 1e300)
+        if name in layout.scalars:
+            half, column = own[0] / 2, layout.scalars[name]
+            low, high = self.spans[name] + abs(half) * np.array([1, -1])
+            rows[:, column] = np.clip(rows[0, column], low, high)
+            rows[:, column] += half, -half
+        elif name in self.dictionary.views:
+            (curve,) = (c for c in layout.curves if c.name == name)
+            weights = self.dictionary.views[name][0].weights
+            own /= weights**2 @ quadrature_weights(curve.grid)
+            rows[:, curve.where] += np.outer([0.5, -0.5], own @ weights)
+        else:
+            rows[:, cast(Any, first.make).where] = own > 0, own < 0
+        return rows
 
     def contrast(self, high: Floats, low: Floats) -> tuple[Floats, Floats]:
         """Return the log ratios between rows of features, and their errors."""
@@ -111,17 +147,31 @@ def describe_sample(
     bins: TimeAxis,
     gain: float,
     lifetime: bool,
+    measure: Callable[..., Any],
 ) -> Explanation:
     """Keep what the explanation needs of the training sample."""
     z, counts, dictionary, basis = problem
     seen = counts.events.sum(axis=0) @ basis.counted
     edge = max(int(np.argmax(seen >= seen[-1] / 2 - 1e-9)), 1)
-    spans = {
-        name: np.quantile(rows[:, j], [0.01, 0.99])
-        for name, j in layout.scalars.items()
-    }
+    spans, typical = {}, rows.mean(axis=0)
+    for name, j in layout.scalars.items():
+        cut = 0.01 * (len(values := np.unique(rows[:, j])) > 3)
+        central = np.quantile(rows[:, j], [cut, 1 - cut])
+        spans[name] = central if np.ptp(central) else values[[0, -1]]
+    others = np.concatenate(
+        [[*layout.scalars.values()], *layout.indicators.values()]
+    ).astype(np.intp)
+    typical[others] = np.sort(rows[:, others], axis=0)[len(rows) // 2]
+    inclusions = []
+    if own := own_features(dictionary):
+        features = np.unique(np.concatenate([*own.values()]))
+        inclusions = [
+            Inclusion.of(model, features, measure) for model in average.models
+        ]
     facts = z.T @ z / len(z), rows.mean(axis=0), spans, edge, gain, lifetime
-    return Explanation(dictionary, average, layout, bins, *facts)
+    return Explanation(
+        dictionary, average, layout, bins, *facts, inclusions, typical
+    )
 
 # %% ../../nbs/survival/effects.ipynb #537fd454
 def _along(model: Explanation, name: str, term: Term) -> tuple[Floats, str]:
@@ -196,7 +246,8 @@ def _leading(
     notes = ""
     if likeliest is not leading and not likeliest.linear:
         notes += f"; acts through {likeliest.name}"
-    if model.chance(uses[None], first=1)[0] > 0.5 and model.gain > 3:
+    in_surface = model.chance(alone[None], first=1)[0] > 0.5
+    if model.lifetime and in_surface and model.gain > 3:
         notes += "; curved, or changing with time"
     return leading, notes
 
@@ -215,21 +266,26 @@ def effects_table(
         t.predictors[0] for t in terms if len(t.predictors) == 1
     ):
         leading, notes = _leading(model, name, singly)
-        change, per = _along(model, name, leading)
-        (b,), (s,) = model.contrast(change[None] / 2, -change[None] / 2)
+        freed = model.including(name)
+        change, per = _along(freed, name, leading)
+        (b,), (s,) = freed.contrast(change[None] / 2, -change[None] / 2)
         usual, s = USUAL_SIZE * (leading.step or 2), s + 1e-12
         chance = _chance(model, name, b / usual, s / usual)
         if model.lifetime:
             sizes, kind = np.exp(b + s * sides), "hazard ratio"
         else:
-            shift, error = model.shift_in_median(change)
+            shift, error = (
+                model.transformation.shift(model.pair(name, change))
+                if model.transformation
+                else freed.shift_in_median(change)
+            )
             sizes, kind = shift + error * sides, "median moves by"
         size, low, high = (f"{each:.3g}" for each in sizes)
         words = f"{leading.name}, {kind} {size} {per}, {low} to {high}{notes}"
         rows[name] = (
             chance,
             *sizes,
-            f"{leading.name}, {per}" if steps else words,
+            f"{leading.name}, {per}{notes}" if steps else words,
         )
         ranks[name] = -round(chance, 3), -abs(b / s)
     size = "hazard_ratio" if model.lifetime else "shift"
@@ -263,7 +319,8 @@ def effect_curve(
     model: Explanation, name: Any, confidence_level: float
 ) -> CurveEstimate:
     """Return a curve's weight function, or the shape of another effect."""
-    layout, name, label = model.layout, str(name), "log hazard ratio"
+    layout, name, model = model.layout, str(name), model.including(str(name))
+    down = "" if model.lifetime else " (up: smaller y)"
     grids = {curve.name: curve.grid for curve in layout.curves}
     if name in grids:
         at = np.unique(
@@ -275,7 +332,7 @@ def effect_curve(
         )
         labels = {
             "xlabel": f"position on {name}",
-            "ylabel": f"weight of {name}",
+            "ylabel": f"weight of {name}{down}",
         }
         return CurveEstimate.normal(
             x,
@@ -310,7 +367,7 @@ def effect_curve(
         error,
         confidence_level=confidence_level,
         xlabel=name,
-        ylabel=label,
+        ylabel=f"log hazard ratio{down}",
     )
 
 
@@ -336,6 +393,6 @@ def directions_table(model: Explanation) -> pd.DataFrame:
         rows[name, np.nan] = best[:, plain.columns[0]] / plain.scale[0]
     names = ["Cox guide", *(f"index {k}" for k in range(1, len(best)))]
     index = pd.MultiIndex.from_arrays(
-        [*zip(*rows, strict=True)] or [[], []], names=["term", "position"]
+        [*zip(*rows, strict=True)] or [(), ()], names=["term", "position"]
     )
     return pd.DataFrame([*rows.values()], index, names)

@@ -28,6 +28,7 @@ from fdacens.core.errors import (
     Cell,
     InputError,
     InputWarning,
+    OutlierWarning,
     WeakDataWarning,
     warn,
 )
@@ -66,6 +67,20 @@ def _read_bins(n_bins: int | str) -> int | None:
             Arg("n_bins"), f" is {bins}; pass 'auto' or at most {BINS[1]}."
         )
     return bins
+
+
+def _warn_of_outlying(y: Floats) -> None:
+    low, middle, high = np.quantile(y, [0.05, 0.5, 0.95], method="nearest")
+    row = int(np.abs(y - middle).argmax())
+    if low < middle < high and abs(y[row] - middle) > 30 * (high - low):
+        warn(
+            OutlierWarning,
+            Arg("y"),
+            f" is {y[row]:g} in ",
+            Cell(row),
+            ", far from the rest. It will sway the means and the intervals, "
+            "so remove it if it is a code or a mistake.",
+        )
 
 
 def _packed(trained: Trained, block: Any) -> Floats:
@@ -353,4 +368,5 @@ class ConditionalDensity(RegressorMixin, _Default):
                 Cell(outcome.event.argmin()),
                 "; use FunctionalSurvival.",
             )
+        _warn_of_outlying(outcome.time)
         return self._train(table, outcome, False, y)

@@ -62,7 +62,7 @@ def _new_axes(sizes: int, shapes: int) -> list[Any]:
     import matplotlib.pyplot as plt
 
     rows = -(-shapes // 3)
-    heights = [0.9 + 0.25 * sizes, 2.3 * rows + 0.01]
+    heights = [0.9 + 0.36 * sizes, 2.3 * rows + 0.01]
     figure = plt.figure(figsize=(8.5, sum(heights)), layout="constrained")
     parts = figure.add_gridspec(2, 1, height_ratios=heights)
     above = parts[0].subgridspec(1, 1)
@@ -80,7 +80,7 @@ def plot_effects(model: Explanation, level: float, ax: Any) -> NDArray[Any]:
     axes = np.ravel(
         _new_axes(len(table), len(names[:5])) if ax is None else ax
     )
-    _sizes(axes[0], table, level, 80 if ax is None else 28)
+    _sizes(axes[0], table, level, 66 if ax is None else 28)
     for name, panel in zip(names, axes[1:], strict=False):
         curve = effect_curve(model, name, level)
         if name in layout.factors:

@@ -443,15 +443,15 @@ def _scalar_terms(
     for name, column in layout.scalars.items():
         values = np.unique(build.rows[:, column])
         scales = _scales(build.rows, [column])
-        for cells, share in scales[: 1 + (len(values) > 2 and not linear)]:
+        for cells, share in scales[: 1 + (len(values) > 3 and not linear)]:
             feature = build.feature(cells, (name,))
             if not np.isfinite(spread := feature.scale[0]):
                 continue
             unit = _unit(spread, bool(cells.floor))
-            if len(values) == 2:
+            if len(values) <= 3:
                 unit = (
                     np.ptp(values) / spread,
-                    f"for {values[1]:g} against {values[0]:g}",
+                    f"for {values[-1]:.9g} against {values[0]:.9g}",
                 )
             member = name, np.ones(1), *unit
             build.family(
@@ -506,6 +506,11 @@ def _indicator_terms(build: _Builder, layout: Layout) -> None:
                     label, (label,), rate, feature.columns, loading, True, 0.0
                 )
                 build.dictionary.terms.append(term)
+                if len(own) > 2:
+                    build.dictionary.terms += [
+                        term._replace(rate=rate / len(own), loading=2 * level)
+                        for level in loading[:, :, None]
+                    ]
 
 # %% ../../nbs/survival/terms.ipynb #335487c5
 def _products(first: Any, second: Any, scale: Floats, rows: Floats) -> Floats:

@@ -6,6 +6,7 @@
 __all__ = []
 
 # %% ../../nbs/survival/training.ipynb #c8137533
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -67,6 +68,7 @@ def draw_sample(table: Table, outcome: Outcome) -> tuple[Ints, Outcome]:
 
 # %% ../../nbs/survival/training.ipynb #c5ea7d07
 TRUSTED, PASSES, BLOCK, AFFORDABLE = 0.25, 8, 2048, 160
+Measure = Callable[[Posterior], tuple[float, Floats, Floats]]
 
 
 def _of_block(
@@ -82,6 +84,22 @@ def _of_block(
     )
 
 
+def _of_table(
+    dictionary: Dictionary,
+    count: Any,
+    table: Table,
+    outcome: Outcome,
+    n_jobs: int | None,
+    model: Posterior,
+) -> Any:
+    each = partial(_of_block, model, dictionary, count)
+    return sum_blocks(each, table.values, outcome, size=BLOCK, n_jobs=n_jobs)
+
+
+def _of_sample(problem: Problem, model: Posterior) -> Any:
+    return derivatives(model.hazard, model.roots, *problem[:2])
+
+
 def _change(old: Posterior, new: Posterior, problem: Problem) -> float:
     """Return the largest change in the log of a subject's expected events."""
     before, after = (
@@ -93,23 +111,15 @@ def _change(old: Posterior, new: Posterior, problem: Problem) -> float:
 
 
 def refit(
-    model: Posterior,
-    problem: Problem,
-    count: Any,
-    table: Table,
-    outcome: Outcome,
-    n_jobs: int | None,
+    model: Posterior, problem: Problem, measure: Measure, n: int
 ) -> Posterior:
-    """Carry a model from the sample to the whole table."""
+    """Carry a model from the sample to the n rows that `measure` reads."""
     pull = derivatives(model.hazard, model.roots, *problem[:2], BLOCK)[1]
     prior, curved = np.diag(model.precision), len(model.roots) > 1
-    damping = len(table) / len(problem.z) if curved else 1
+    damping = n / len(problem.z) if curved else 1
     trial, step, best = model, 0 * pull, -np.inf
     for _ in range(PASSES):
-        of_block = partial(_of_block, trial, problem.dictionary, count)
-        value, score, information = sum_blocks(
-            of_block, table.values, outcome, size=BLOCK, n_jobs=n_jobs
-        )
+        value, score, information = measure(trial)
         if value - step @ (pull + prior @ step / 2) > best:
             best, pull = value, pull + prior @ step
             model = replace(trial, root=inverse_root(information + prior))
@@ -344,16 +354,20 @@ def train(
         trained = _blended(
             trained, rows, z, table.layout, sample, lifetime, share
         )
+    measure: Measure = partial(_of_sample, problem)
     if len(rows) < len(table):
+        measure = partial(_of_table, dictionary, count, table, outcome, n_jobs)
         heaviest = models[weights[weights > 0].argmax()]
-        model = refit(heaviest, problem, count, table, outcome, n_jobs)
+        model = refit(heaviest, problem, measure, len(table))
         trained = replace(trained, average=Average([model], np.ones(1)))
     if n_bins:
         trained = replace(trained, axis=replace(trained.axis, n_bins=n_bins))
     gain = float(
         weights @ [fit.evidence for fit in fits] - fits[:2][-1].evidence
     )
-    explanation = describe_sample(
-        problem, rows, table.layout, trained.average, bins, gain, lifetime
-    )
+    facts = rows, table.layout, trained.average, bins, gain, lifetime
+    explanation = describe_sample(problem, *facts, measure)
+    other = trained.transformation
+    if other and trained.weight > 0.5 and 1 - other.sharpness**2 > SHARP[1]:
+        explanation = replace(explanation, transformation=other)
     return trained, explanation, _support(rows, table.layout)

@@ -249,6 +249,19 @@ class Transformation:
         slope = _mills(held) / -log_ndtr(-held)
         return ndtr(-z), slope * np.sqrt(doubts / variance[:, None])
 
+    def shift(self, pair: Floats) -> tuple[float, float]:
+        """Return the first row's median response less the second's; error."""
+        Z, missed, _ = self._at(pair)
+        warp, p = self.warp, len(self.beta)
+        heights = warp.gradient(warp.knots)[:, 0]
+        median = np.interp(Z @ self.beta, heights, warp.knots)
+        piece = np.searchsorted(warp.knots[1:-1], median)
+        scales = [1, -1] / np.exp(_BASIS[piece] @ warp.theta) * warp.unit
+        gradient = scales @ Z @ self.root[:, :p].T
+        gradient[p:] -= scales @ warp.gradient(median) @ self.root[p:, p:].T
+        variance = gradient @ gradient + scales**2 @ missed
+        return warp.unit * (median[0] - median[1]), float(np.sqrt(variance))
+
     def inside(self, block: Floats) -> Floats:
         """Return 1 where f is in its training range, fading to 0 outside."""
         Z, _, noise = self._at(block)

@@ -156,6 +156,55 @@ def test_a_real_response_reports_the_shift_in_its_median(noise):
     assert 0.7 < error / (noise / np.sqrt(1000)) < 4
 
 
+@pytest.mark.parametrize("n", [300, 6000])
+def test_a_weak_effect_is_reported_at_its_full_size(n):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"drug": np.arange(n) % 2, "age": rng.normal(size=n)})
+    time = rng.exponential(size=n)
+    # Make the ratio of the two observed rates two standard errors from 1.
+    error, treated = 2 / np.sqrt(n), X["drug"].to_numpy() == 1
+    time[treated] *= (
+        np.exp(2 * error) * time[~treated].mean() / time[treated].mean()
+    )
+    row = FunctionalSurvival().fit(X, time).effects().loc["drug"]
+    assert np.log(row["hazard_ratio"]) == pytest.approx(-2 * error, rel=0.25)
+    width = np.log(row["high"] / row["low"])
+    assert width == pytest.approx(3.92 * error, rel=0.15)
+
+
+def test_the_shifts_of_a_sharp_response():
+    rng, grid = np.random.default_rng(0), np.linspace(0, 1, 20)
+    level = rng.normal(size=400)
+    X = pd.DataFrame(np.outer(level, 1 + 0 * grid)).add_prefix("flat_")
+    X["dose"], X["line"] = rng.normal(size=400), rng.random(400) < 0.3
+    X["site"] = rng.choice([*"abc"], 400)
+    y = X["dose"] + 100 * X["line"] + 5 * (X["site"] == "b") - 3 * level
+    table = ConditionalDensity().fit(X, y + rng.normal(size=400)).effects()
+    truth = pd.Series({"dose": 1, "line": 100, "site": -5, "flat": -3})
+    assert "against b" in table.loc["site", "effect"]
+    for name, size in truth.items():
+        step = re.search(r"for ([\d.]+) more", table.loc[name, "effect"])
+        size *= float(step[1]) if step else 1
+        assert table.loc[name, "shift"] == pytest.approx(size, 0.03, 0.5)
+
+
+def test_a_rare_flag_with_gaps_compares_its_two_values():
+    rng = np.random.default_rng(0)
+    flag = 1.0 * (np.arange(3000) < 25)
+    time = rng.exponential(8.0**-flag)
+    flag[-10:] = np.nan
+    model = FunctionalSurvival().fit(pd.DataFrame({"flag": flag}), time)
+    assert "for 1 against 0" in model.effects().loc["flag", "effect"]
+    rise = np.ptp(model.effect("flag").estimate)
+    assert rise == pytest.approx(np.log(8), abs=0.8)
+
+
+def test_an_outlying_response_is_named():
+    x = np.random.default_rng(0).normal(size=(100, 2))
+    with pytest.warns(UserWarning, match="99999 in row 99"):
+        ConditionalDensity().fit(x[:, :1], np.r_[x[:-1].sum(axis=1), 99999])
+
+
 def test_the_summary_counts_subjects_and_names_predictors(model, study):
     summary = model.summary()
     assert summary.facts["subjects"] == N
