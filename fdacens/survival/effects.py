@@ -336,6 +336,6 @@ def directions_table(model: Explanation) -> pd.DataFrame:
         rows[name, np.nan] = best[:, plain.columns[0]] / plain.scale[0]
     names = ["Cox guide", *(f"index {k}" for k in range(1, len(best)))]
     index = pd.MultiIndex.from_arrays(
-        [*zip(*rows, strict=True)] or [[], []], names=["term", "position"]
+        [*zip(*rows, strict=True)] or [(), ()], names=["term", "position"]
     )
     return pd.DataFrame([*rows.values()], index, names)
