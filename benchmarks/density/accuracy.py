@@ -6,7 +6,7 @@ from benchmarks.density.errors import METHOD, error_tables
 from benchmarks.density.tasks import FIRST_SEED, Case, simulated
 from fdacens.datasets.survival import SCENARIOS
 
-SIZES, SAMPLES = (300, 1000), 10
+SIZES, SAMPLES = (300, 1000), 5
 
 
 def rows() -> dict[str, Sequence[Case]]:

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy.stats import gmean
 
-from benchmarks.density.peers import DESCRIPTION, KINDS, PEERS, peer_survival
+from benchmarks.density.peers import DESCRIPTION, KINDS, peer_survival
 from benchmarks.density.tasks import HORIZON, N_TEST, Case, ours
 from benchmarks.harness import table
 
 ERRORS = ("survival", "density")
+RIVALS = [peer for peers in KINDS.values() for peer in peers]
 METHOD = (
     f"Errors are taken over {N_TEST} new curves and the times 0 to {HORIZON}, "
     "and multiplied by 1,000: the mean squared error of survival, and the "
@@ -30,7 +31,7 @@ def sample_errors(cases: Sequence[Case]) -> pd.DataFrame:
             for case, (sf, pdf) in zip(cases, map(ours, tasks), strict=True)
         ]
     }
-    for peer in PEERS:
+    for peer in RIVALS:
         errors[peer] = [
             (case.survival_error(sf), case.smoothed_error(sf))
             for case, sf in zip(cases, peer_survival(peer, tasks), strict=True)
@@ -57,7 +58,7 @@ def ratio(top: pd.Series, bottom: pd.Series) -> str:
 
 def row(samples: pd.DataFrame) -> list[object]:
     """Return our mean error, each kind of peer's, and the best over ours."""
-    own, rival = samples["fdacens"], best(samples, list(PEERS))
+    own, rival = samples["fdacens"], best(samples, RIVALS)
     gain = ratio(rival, own)
     return [
         own.mean(),
@@ -72,7 +73,7 @@ def summary(
     """Yield labelled ratios of one error."""
     means = pd.DataFrame({name: s.mean() for name, s in rows.items()}).T
     means = means[~means.index.str.startswith(no_signal)]
-    gains = means[list(PEERS)].div(means["fdacens"], axis=0)
+    gains = means[RIVALS].div(means["fdacens"], axis=0)
     gains.insert(0, "best peer of each row", gains.min(axis=1))
     for peer, gain in gains.items():
         yield f"{peer} / fdacens", f"{gmean(gain):.2f}"

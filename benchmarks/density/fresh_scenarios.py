@@ -1,8 +1,7 @@
-"""Fresh scenarios, written after tuning and fixed before any result was seen.
+"""Curves that imitate clinical and engineering records, in their own units.
 
-They were written without reading the estimator. The curves imitate clinical
-and engineering records, in their own units. Each law is a function of the
-curve as recorded, noise included, so the least possible error is zero.
+Each law is a function of the curve as recorded, noise included, so the least
+possible error is zero.
 """
 
 import numpy as np

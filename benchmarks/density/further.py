@@ -1,7 +1,7 @@
 """Errors of the default estimator in each ``*_scenarios.py`` in this folder.
 
-Each has a dict ``SCENARIOS``, and a docstring whose first line says how the
-set was used. A name starts with ``cox_`` if the Cox model is right, and with
+Each has a dict ``SCENARIOS``, and a docstring whose first line is the title
+of its tables. A name starts with ``cox_`` if the Cox model is right, and with
 ``no_signal`` if the covariates are irrelevant.
 """
 
@@ -17,7 +17,7 @@ from benchmarks.density.errors import METHOD, error_tables
 from benchmarks.density.tasks import FIRST_SEED, N_TEST, TIMES, Case, Task
 from fdacens.core.checks import Floats
 
-SIZE, SAMPLES = 600, 10
+SIZE, SAMPLES = 600, 5
 
 
 def with_scalars(curves: Floats, draw: Draw) -> Floats:
@@ -37,7 +37,7 @@ def drawn(name: str, scenario: Scenario, n: int, seed: int) -> Case:
 
 
 def sets() -> list[ModuleType]:
-    """Import the sets of scenarios, the one used in tuning first."""
+    """Import the sets of scenarios."""
     paths = sorted(Path(__file__).parent.glob("*_scenarios.py"), reverse=True)
     return [import_module(f"{__package__}.{path.stem}") for path in paths]
 
@@ -57,9 +57,8 @@ def tables() -> Iterator[str]:
         f"`FunctionalSurvival` with its defaults, on {SAMPLES} samples of "
         f"{SIZE} subjects from each scenario (80 in `cox_small` and 120 in "
         "`small_gamma`). The Cox model is right where a name starts with "
-        "`cox`. The fresh scenarios are not held out from one setting, the "
-        "shrinkage of the Cox guide, which was fixed after they were first "
-        f"scored. {METHOD}"
+        "`cox`. The scenarios were used in tuning; these seeds were not. "
+        f"{METHOD}"
     )
     for module in sets():
         yield f"**{module.__doc__.splitlines()[0]}**"

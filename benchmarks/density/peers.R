@@ -51,22 +51,7 @@ additive <- function(outcome, scalars, scores) {
   cox(outcome, scalars, columns, terms)
 }
 
-# The response is the first column of both tables.
-kernel <- function(train, query) {
-  train <- as.data.frame(train)
-  query <- as.data.frame(query)
-  function() {
-    widths <- npcdensbw(xdat = train[-1], ydat = train[1], nmulti = 1)
-    fitted(npcdens(
-      widths, txdat = train[-1], tydat = train[1],
-      exdat = query[-1], eydat = query[1]
-    ))
-  }
-}
-
-options(np.messages = FALSE)
-package <- if (arguments[1] == "kernel") "np" else "mgcv"
-suppressMessages(library(package, character.only = TRUE))
+suppressMessages(library(mgcv))
 for (path in arguments[-1]) {
   work <- do.call(arguments[1], read_matrices(path))
   seconds <- system.time(result <- work(), gcFirst = FALSE)[["elapsed"]]

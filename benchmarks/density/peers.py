@@ -14,12 +14,15 @@ from typing import Any
 
 import numpy as np
 from joblib import Memory
+from scipy.special import ndtr
+from sklearn.cross_decomposition import PLSRegression
 from sklearn.decomposition import PCA
-from sksurv.ensemble import (
-    GradientBoostingSurvivalAnalysis,
-    RandomSurvivalForest,
-)
-from sksurv.linear_model import CoxPHSurvivalAnalysis
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import RBF, DotProduct, WhiteKernel
+from sklearn.model_selection import cross_val_predict
+from sklearn.preprocessing import StandardScaler
+from sksurv.ensemble import RandomSurvivalForest
+from sksurv.linear_model import CoxnetSurvivalAnalysis, CoxPHSurvivalAnalysis
 from sksurv.nonparametric import kaplan_meier_estimator
 from sksurv.util import Surv
 
@@ -31,12 +34,12 @@ from fdacens.core.curves import quadrature_weights
 Timed = list[tuple[Floats, float]]
 DESCRIPTION = (
     "The peers are Kaplan-Meier (KM); scikit-survival's Cox model (size by "
-    "AIC), random forest (leaf size by holdout) and boosting (stages by "
-    "holdout), each on up to 10 principal components; and mgcv's Cox model, "
-    "with a linear functional term or additive in 6 components. Each row "
-    "shows the best of the three Cox models and the better of the two tree "
-    "methods, picked afterwards."
+    "AIC) and random forest (leaf size by holdout), each on up to 10 "
+    "principal components; and mgcv's Cox model, with a linear functional "
+    "term or additive in 6 components. Each row shows the best of the three "
+    "Cox models, picked afterwards."
 )
+FOLDS = 5
 
 
 def components(task: Task, most: int) -> tuple[Floats, Floats]:
@@ -126,24 +129,61 @@ def forest(task: Task) -> Floats:
     return predicted(model.fit(train, y), new, task.times)
 
 
-def boosting(task: Task) -> Floats:
-    """Up to 200 trees of depth 3 on Cox's loss."""
-    (train, new), y = features(task), Surv.from_arrays(task.event, task.time)
-    held = np.arange(len(train)) % 4 == 0
-    boost = partial(
-        GradientBoostingSurvivalAnalysis,
-        learning_rate=0.2,
-        min_samples_leaf=10,
-        subsample=0.5,
-        random_state=0,
+def summaries(curves: Floats, n: int) -> Floats:
+    """Return components, window means, extremes, spread and roughness."""
+    pca = PCA(min(8, curves.shape[1]), svd_solver="covariance_eigh")
+    return np.column_stack(
+        [
+            pca.fit(curves[:n]).transform(curves),
+            *(part.mean(1) for part in np.array_split(curves, 5, axis=1)),
+            *(f(curves, axis=1) for f in (np.mean, np.std, np.min, np.max)),
+            curves[:, [0, -1]],
+            np.abs(np.diff(curves)).mean(1),
+        ]
     )
-    trial = boost(n_estimators=200).fit(train[~held], y[~held])
-    merits = [
-        partial_likelihood(risk, task.time[held], task.event[held])
-        for risk in trial.staged_predict(train[held])
-    ]
-    model = boost(n_estimators=1 + int(np.argmax(merits))).fit(train, y)
-    return breslow(task, model.predict(np.r_[train, new]))
+
+
+def elastic_net(task: Task) -> Floats:
+    """A Cox model on summaries; its penalty is cross-validated."""
+    n, y = len(task.X), Surv.from_arrays(task.event, task.time)
+    *curves, scalars = task.split(np.r_[task.X, task.X_new])
+    table = np.hstack([*(summaries(each, n) for each in curves), scalars])
+    table = StandardScaler().fit(table[:n]).transform(table)
+    net = partial(CoxnetSurvivalAnalysis, l1_ratio=0.5, tol=1e-5)
+    path = net(n_alphas=30, alpha_min_ratio=0.005).fit(table[:n], y)
+    merits = np.zeros(len(path.alphas_))
+    for kept in np.arange(n) % FOLDS != np.arange(FOLDS)[:, None]:
+        fold = net(alphas=path.alphas_).fit(table[:n][kept], y[kept])
+        gains = [
+            partial_likelihood(risk, task.time, task.event)
+            - partial_likelihood(risk[kept], task.time[kept], task.event[kept])
+            for risk in (table[:n] @ fold.coef_).T
+        ]
+        # A path stops early once its fit no longer changes.
+        merits += np.pad(gains, (0, len(merits) - len(gains)), "edge")
+    return breslow(task, table @ path.coef_[:, merits.argmax()])
+
+
+def least_squares(task: Task) -> Floats:
+    """Partial least squares, with normal errors of the held-out size."""
+
+    def error(size: int) -> float:
+        model = PLSRegression(size)
+        held = cross_val_predict(model, task.X, task.time, cv=FOLDS)
+        return float(np.sqrt(np.mean((held - task.time) ** 2)))
+
+    spread, size = min((error(size), size) for size in range(1, 21))
+    mean = PLSRegression(size).fit(task.X, task.time).predict(task.X_new)
+    return ndtr(np.subtract.outer(mean, task.times) / spread)
+
+
+def gaussian_process(task: Task) -> Floats:
+    """Linear and Gaussian kernels, tuned by marginal likelihood."""
+    train, new = features(task)
+    kernel = 1.0 * RBF(3.0) + 0.1 * DotProduct(1, "fixed") + WhiteKernel(0.1)
+    model = GaussianProcessRegressor(kernel, normalize_y=True)
+    mean, spread = model.fit(train, task.time).predict(new, return_std=True)
+    return ndtr(np.subtract.outer(mean, task.times) / spread[:, None])
 
 
 def in_r(method: str, jobs: Sequence[Sequence[Floats]]) -> Timed:
@@ -207,13 +247,16 @@ PEERS: dict[str, Callable[[Sequence[Task]], Timed]] = {
     "mgcv linear": partial(mgcv, "linear"),
     "mgcv additive": partial(mgcv, "additive"),
     "forest": partial(in_python, forest),
-    "boosting": partial(in_python, boosting),
+    "elastic net": partial(in_python, elastic_net),
+    "PLS": partial(in_python, least_squares),
+    "Gaussian process": partial(in_python, gaussian_process),
 }
 KINDS = {
     "KM": ("Kaplan-Meier",),
     "Cox models": ("Cox", "mgcv linear", "mgcv additive"),
-    "trees": ("forest", "boosting"),
+    "forest": ("forest",),
 }
+UNCENSORED = "PLS", "Gaussian process"
 
 
 @Memory(os.environ.get("PEER_CACHE") or None, verbose=0).cache

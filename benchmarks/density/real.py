@@ -6,7 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.model_selection import RepeatedKFold
 
-from benchmarks.density.peers import DESCRIPTION, KINDS, peer_survival
+from benchmarks.density.peers import (
+    DESCRIPTION,
+    KINDS,
+    UNCENSORED,
+    peer_survival,
+)
 from benchmarks.density.tasks import FIRST_SEED, Task, brier_losses, ours
 from benchmarks.harness import table
 from fdacens.core.checks import Bools, Floats, Ints
@@ -101,17 +106,21 @@ def studies() -> dict[str, Study]:
 def row(study: Study) -> list[object]:
     """Return our score, each kind of peer's, and ours against the best."""
     tasks = study.tasks()
-    own = study.losses([ours(task)[0] for task in tasks])
+    complete = study.event.all()
+    estimator = "ConditionalDensity" if complete else "FunctionalSurvival"
+    own = study.losses([ours(task, estimator)[0] for task in tasks])
+    kinds = [*KINDS.values(), *((peer,) for peer in UNCENSORED if complete)]
     others = [
         min(
             (study.losses(peer_survival(p, tasks)) for p in peers), key=np.mean
         )
-        for peers in KINDS.values()
+        for peers in kinds
     ]
     best = min(others, key=np.mean)
     excess = (own - best) / best.mean()
     error = excess.std(ddof=1) / np.sqrt(len(excess))
     scores = [f"{losses.mean():.1f}" for losses in (own, *others)]
+    scores += [""] * (0 if complete else len(UNCENSORED))
     gap = f"{excess.mean():+.1%} ± {error:.1%}"
     return [*scores, f"**{gap}**" if excess.mean() > 0 else gap]
 
@@ -122,12 +131,16 @@ def tables() -> Iterator[str]:
         "1,000 times the integrated Brier score, weighted for censoring, from "
         f"{REPEATS} rounds of {FOLDS}-fold cross-validation; lower is better. "
         f"PBC is scored over 8 years from day {LANDMARK}, and Tecator, "
-        f"without its repeated rows, over 2 to 45% fat. {DESCRIPTION} The "
+        f"without its repeated rows, over 2 to 45% fat. {DESCRIPTION} "
+        "Without censoring we fit `ConditionalDensity`, and add two peers "
+        "from scikit-learn, both with normal errors: partial least squares "
+        "(PLS; up to 20 components, by cross-validation) and a Gaussian "
+        "process (linear and Gaussian kernels on 10 components). The "
         "last column is the paired difference from the best peer, with its "
         "standard error over subjects; it is bold where we lose. Both data "
         "sets were watched during tuning."
     )
     yield table(
-        ["data", "fdacens", *KINDS, "against best"],
+        ["data", "fdacens", *KINDS, *UNCENSORED, "against best"],
         ([name, *row(study)] for name, study in studies().items()),
     )

@@ -1,19 +1,19 @@
 """Time to tune, fit and predict, with the error beside it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from statistics import median
 
 import numpy as np
-from statsmodels.nonparametric.kernel_density import KDEMultivariateConditional
 
-from benchmarks.density.peers import PEERS, features, in_python, in_r
+from benchmarks.density.peers import PEERS
 from benchmarks.density.tasks import (
     FIRST_SEED,
     N_TEST,
     Case,
     Task,
-    ours,
+    our_laws,
     simulated,
 )
 from benchmarks.harness import cold_start, table, timed
@@ -25,10 +25,11 @@ RACES = [
     ("mgcv linear", "nonlinear", 1_000, 5),
     ("mgcv linear", "linear_ph", 10_000, 3),
     ("mgcv linear", "nonlinear", 10_000, 3),
+    ("mgcv linear", "linear_ph", 100_000, 1),
     ("mgcv linear", "nonlinear", 100_000, 1),
     ("forest", "nonlinear", 1_000, 1),
 ]
-KERNEL_SIZE, KERNEL_COMPONENTS = 1000, 4
+UNCENSORED_SIZE = 1000
 HEADER = [
     "peer",
     "scenario",
@@ -48,73 +49,62 @@ FunctionalSurvival().fit(data.X, data.y).predict_distribution(data.X).sf(1)
 """
 
 
-def our_times(
-    task: Task, estimator: str
-) -> tuple[tuple[Floats, Floats], float, float]:
-    """Return our answer, and its seconds on one thread and on two."""
-    run = partial(ours, task, estimator)
-    answer, alone = timed(partial(run, n_jobs=1))
-    return answer, alone, timed(partial(run, n_jobs=2))[1]
+def default(task: Task, n_jobs: int) -> Floats:
+    """Return the default's survival."""
+    return our_laws(task, n_jobs=n_jobs).sf(task.times)
 
 
-def survival_race(peer: str, scenario: str, n: int, runs: int) -> list[object]:
-    """Return a row of the table for censored times."""
-    case = simulated(scenario, n, FIRST_SEED)
-    answers, seconds = zip(*PEERS[peer]([case.task] * runs), strict=True)
-    (sf, _), alone, paired = our_times(case.task, "FunctionalSurvival")
-    theirs = median(seconds)
-    errors = map(case.survival_error, (answers[0], sf))
-    return [
-        peer,
-        scenario,
-        f"{n:,}",
-        theirs,
-        alone,
-        theirs / alone,
-        paired,
-        *errors,
-    ]
+def cox_with_limits(task: Task, n_jobs: int) -> Floats:
+    """Return the linear model's survival, and compute its limits too."""
+    laws = our_laws(task, method="cox", n_jobs=n_jobs)
+    laws.limits("sf", task.times)
+    return laws.sf(task.times)
 
 
-def kernel_tables(task: Task) -> tuple[Floats, Floats]:
-    """Return rows of (response, scores): for training, and to evaluate."""
-    train, new = features(task, KERNEL_COMPONENTS)
-    times = np.tile(task.times, len(new))
-    return np.c_[task.time, train], np.c_[
-        times, new.repeat(len(task.times), 0)
-    ]
+def uncensored(task: Task, n_jobs: int) -> Floats:
+    """Return the survival function of a real response."""
+    return our_laws(task, "ConditionalDensity", n_jobs=n_jobs).sf(task.times)
 
 
-def statsmodels_density(task: Task) -> Floats:
-    """A conditional kernel density, with bandwidths by likelihood."""
-    train, query = kernel_tables(task)
-    model = KDEMultivariateConditional(
-        train[:, 0], train[:, 1:], "c", "c" * KERNEL_COMPONENTS, bw="cv_ml"
-    )
-    return model.pdf(query[:, 0], query[:, 1:])
+@dataclass(frozen=True)
+class Race:
+    """A case that a peer has run."""
 
+    peer: str
+    scenario: str
+    case: Case
+    seconds: float
+    error: float
 
-def density_races(case: Case, scenario: str) -> Iterator[list[object]]:
-    """Yield the rows of the table for an uncensored response."""
-    task = case.task
-    (_, pdf), alone, paired = our_times(task, "ConditionalDensity")
-    results = {
-        "statsmodels": in_python(statsmodels_density, [task])[0],
-        "np": in_r("kernel", [kernel_tables(task)])[0],
-    }
-    for peer, (answer, theirs) in results.items():
-        errors = map(case.density_error, (answer.reshape(pdf.shape), pdf))
-        n = f"{len(task.X):,}"
-        yield [
-            peer,
-            scenario,
-            n,
-            theirs,
+    def row(self, method: Callable[[Task, int], Floats]) -> list[object]:
+        """Run one of our methods, and return its row of the table."""
+        task = self.case.task
+        sf, alone = timed(partial(method, task, 1))
+        return [
+            self.peer,
+            self.scenario,
+            f"{len(task.X):,}",
+            self.seconds,
             alone,
-            theirs / alone,
-            paired,
-            *errors,
+            self.seconds / alone,
+            timed(partial(method, task, 2))[1],
+            self.error,
+            self.case.survival_error(sf),
         ]
+
+
+def start(peer: str, scenario: str, case: Case, runs: int) -> Race:
+    """Time a peer on a case."""
+    answers, seconds = zip(*PEERS[peer]([case.task] * runs), strict=True)
+    error = case.survival_error(answers[0])
+    return Race(peer, scenario, case, median(seconds), error)
+
+
+def log_lifetimes(scenario: str, n: int) -> Case:
+    """Draw a case whose response is the uncensored log lifetime."""
+    case = simulated(scenario, n, FIRST_SEED, censored=False)
+    time, times = np.log(case.task.time), np.log(case.task.times)
+    return replace(case, task=replace(case.task, time=time, times=times))
 
 
 def tables() -> Iterator[str]:
@@ -129,16 +119,27 @@ def tables() -> Iterator[str]:
         "for speed and its leaf size chosen on a holdout. The error is 1,000 "
         "times the mean squared error of survival."
     )
-    ours(simulated("nonlinear", 5000, 0).task)  # Compile outside the clock.
-    yield table(HEADER, (survival_race(*race) for race in RACES))
+    default(simulated("nonlinear", 5000, 0).task, 1)  # Compile off the clock.
+    races = [
+        start(peer, scenario, simulated(scenario, n, FIRST_SEED), runs)
+        for peer, scenario, n, runs in RACES
+    ]
+    yield table(HEADER, (race.row(default) for race in races))
     yield (
-        "Without censoring: `ConditionalDensity` against conditional kernel "
-        f"densities on {KERNEL_COMPONENTS} components, with bandwidths by "
-        "cross-validated likelihood (one start). The error is 1,000 times the "
-        "integrated squared error of the density."
+        'The same for `method="cox"`. Our time includes 95% limits for every '
+        "prediction; mgcv's includes none."
     )
-    case = simulated("nonlinear", KERNEL_SIZE, FIRST_SEED, censored=False)
-    yield table(HEADER, density_races(case, "nonlinear"))
+    linear = (race for race in races if race.scenario == "linear_ph")
+    yield table(HEADER, (race.row(cox_with_limits) for race in linear))
+    yield (
+        "Without censoring: `ConditionalDensity` against scikit-learn's "
+        "Gaussian process, both on the log lifetime. The process has linear "
+        "and Gaussian kernels on 10 components, tuned by marginal likelihood "
+        "from one start."
+    )
+    case = log_lifetimes("nonlinear", UNCENSORED_SIZE)
+    race = start("Gaussian process", "nonlinear", case, 1)
+    yield table(HEADER, [race.row(uncensored)])
     yield "A new process that imports, fits 1,000 curves and predicts them:"
     labels = ["first after install, with compilation", "later"]
     yield table(

@@ -11,8 +11,9 @@ from fdacens.core.censoring import censoring_survival
 from fdacens.core.checks import Bools, Floats
 from fdacens.core.outcome import Outcome
 from fdacens.datasets import make_survival
+from fdacens.distributions.laws import Distributions
 
-HORIZON, N_TEST, FIRST_SEED = 2.5, 300, 1000
+HORIZON, N_TEST, FIRST_SEED = 2.5, 300, 3000
 TIMES = (np.arange(100) + 0.5) * HORIZON / 100
 
 
@@ -87,10 +88,10 @@ def simulated(scenario: str, n: int, seed: int, censored: bool = True) -> Case:
     return Case(task, new.sf(TIMES), new.pdf(TIMES))
 
 
-def ours(
+def our_laws(
     task: Task, estimator: str = "FunctionalSurvival", **options: Any
-) -> tuple[Floats, Floats]:
-    """Fit with defaults; return survival and density, 0 after follow-up."""
+) -> Distributions:
+    """Fit, and return the laws of the new subjects."""
     *curves, scalars = task.split(np.arange(task.X.shape[1]))
     names = [f"curve{k}" for k in range(len(curves))]
     model = getattr(fdacens, estimator)(
@@ -99,10 +100,18 @@ def ours(
         scalars=scalars.tolist() or None,
         **options,
     )
-    model.fit(task.X, fdacens.make_target(time=task.time, event=task.event))
-    laws = model.predict_distribution(task.X_new)
-    density = np.nan_to_num(laws.pdf(task.times))
-    return laws.sf(task.times), density
+    y = task.time
+    if estimator != "ConditionalDensity":
+        y = fdacens.make_target(time=task.time, event=task.event)
+    return model.fit(task.X, y).predict_distribution(task.X_new)
+
+
+def ours(
+    task: Task, estimator: str = "FunctionalSurvival", **options: Any
+) -> tuple[Floats, Floats]:
+    """Return survival and density, extrapolated after follow-up."""
+    laws = our_laws(task, estimator, **options).extrapolated()
+    return laws.sf(task.times), laws.pdf(task.times)
 
 
 def brier_losses(time: Floats, event: Bools, sf: Floats, at: Floats) -> Floats:

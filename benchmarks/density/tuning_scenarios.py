@@ -1,4 +1,4 @@
-"""Further scenarios, written before the default was tuned and used in tuning.
+"""Brownian curves, with laws that each test one departure from Cox.
 
 Their curves are rougher, skewed or unevenly sampled, and their laws unlike
 those of ``make_survival``.

@@ -88,7 +88,13 @@ def survival(s: Study) -> Calls:
     """The default, its laws and its scores."""
     model, y = fdacens.FunctionalSurvival(**s.curve), s.y
     yield from model_calls(
-        model, s.X, y, predict_distribution=(s.X,), score=(s.X, y)
+        model,
+        s.X,
+        y,
+        predict_distribution=(s.X,),
+        score=(s.X, y),
+        effects=(),
+        effect=("x",),
     )
     laws = model.predict_distribution(s.X)
     yield from methods(
@@ -98,6 +104,7 @@ def survival(s: Study) -> Calls:
         **dict.fromkeys(["ppf", "expected_shortfall"], (0.1,)),
         **dict.fromkeys(["median", "mode", "interval", "restricted_mean"], ()),
         **dict.fromkeys(["to_frame", "plot"], ()),
+        limits=("sf", TIMES),
     )
     sf, limits = laws.sf(TIMES), laws.interval(0.9)
     yield from methods(
