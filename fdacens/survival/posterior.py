@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from numpy.polynomial.hermite_e import hermegauss
 
 from fdacens.core.checks import Floats
 from fdacens.survival.exposure import Counts
@@ -19,7 +18,8 @@ from fdacens.survival.surfaces import (
     HazardFit,
     Indices,
     inverse_root,
-    smooth_derivatives,
+    smooth_information,
+    smooth_score,
 )
 
 # %% ../../nbs/survival/posterior.ipynb #943a8a70
@@ -46,26 +46,39 @@ def _by_shape(shapes: Floats, by_time: Floats) -> Floats:
 
 
 def derivatives(
-    hazard: Hazard, roots: list[Floats], z: Floats, counts: Counts
+    hazard: Hazard,
+    roots: list[Floats],
+    z: Floats,
+    counts: Counts,
+    stride: int = 1,
 ) -> tuple[float, Floats, Floats]:
-    """Return the log likelihood, and its joint score and information."""
+    """Return the log likelihood, and its joint score and information.
+
+    The information is estimated from one row in `stride`.
+    """
     basis, indices = hazard.basis, Indices.of(hazard.directions @ z.T)
     at, gains = counts.at(hazard(indices)), hazard.gains(indices)
-    score, information = smooth_derivatives(basis, indices.shapes, at)
-    scores, across, within = [score], [], []
-    reduced = [z @ root for root in roots]
-    for gain, x in zip(gains, reduced, strict=True):
-        pulled = at.information * gain
-        scores.append(np.vecdot(at.residuals, gain) @ x)
+    scores = [smooth_score(basis, indices.shapes, at.residuals)] + [
+        np.vecdot(at.residuals, gain) @ z @ root
+        for gain, root in zip(gains, roots, strict=True)
+    ]
+    shapes, mu = indices.shapes[::stride], at.information[::stride]
+    mu, across, within = mu * (len(z) / len(mu)), [], []
+    pairs = [
+        (gain[::stride], z[::stride] @ root)
+        for gain, root in zip(gains, roots, strict=True)
+    ]
+    for gain, x in pairs:
+        pulled = mu * gain
         smooth = (
             pulled @ basis.baseline.T,
-            _by_shape(indices.shapes, pulled @ basis.times.T),
+            _by_shape(shapes, pulled @ basis.times.T),
         )
         across.append(np.vstack([part.T @ x for part in smooth]))
-        pairs = zip(gains, reduced, strict=True)
         within.append(
             [(x.T * np.vecdot(pulled, g)) @ other for g, other in pairs]
         )
+    information = smooth_information(basis, shapes, mu)
     mixed = np.hstack(across)
     return (
         at.value,
@@ -128,6 +141,8 @@ class Posterior:
             Indices.of(self.hazard.directions @ z.T),
         )
         rates = np.exp(self.hazard(indices).clip(-60, 30))
+        if not edges:
+            return rates, []
         gains, reduced = (
             self.hazard.gains(indices),
             [z @ root for root in self.roots],
@@ -172,7 +187,7 @@ class Average:
     def __call__(self, z: Floats) -> Forecast:
         """Predict subjects with the features `z`."""
         counted = self.models[0].hazard.basis.counted
-        size, (nodes, masses) = counted.shape[1] - 1, hermegauss(3)
+        size = counted.shape[1] - 1
         edges = [1, size // 4, size // 2, size]
         joined = np.array(
             [np.interp(range(size + 1), edges, e) for e in np.eye(4)]
@@ -185,11 +200,11 @@ class Average:
             )
             logs.append(np.log(rates @ counted + 1e-300))
             smooth = rates[:, :size] @ counted[:size]
-            for node, mass in zip(nodes, masses / masses.sum(), strict=True):
-                doubted = smooth * np.exp(np.minimum(node * errors[-1], 30))
-                survival += weight * mass * np.exp(-np.minimum(doubted, 600))
+            doubt = np.exp(np.minimum(np.sqrt(3) * errors[-1], 30))
+            low = np.maximum.accumulate(smooth / doubt, axis=1)
+            high = np.minimum.accumulate((smooth * doubt)[:, ::-1], axis=1)
+            for hazard, mass in (low, 1), (smooth, 4), (high[:, ::-1], 1):
+                survival += weight * mass / 6 * np.exp(-hazard.clip(0, 600))
             atoms -= weight * np.expm1(-rates[:, size:])
         total = self.mix(np.array(logs), np.array(errors) ** 2)[1]
-        return Forecast(
-            np.minimum.accumulate(survival, axis=1), total, np.asarray(atoms)
-        )
+        return Forecast(np.asarray(survival), total, np.asarray(atoms))
