@@ -15,7 +15,7 @@ from fdacens.core.outcome import Outcome
 from fdacens.datasets import make_survival
 from fdacens.metrics.logscore import default_cuts
 
-N, FRESH, RUNS, FOLDS = 300, 1500, 100, 5
+N, FRESH, RUNS, FOLDS = 300, 1500, 40, 5
 SCORES = ["integrated_brier", "log_score", "harrell", "uno"]
 COLUMNS = ["model", "minus_kaplan_meier", "minus_cox"]
 STUDIES = [
