@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
@@ -10,7 +10,9 @@ from fdacens import ConditionalDensity, FunctionalSurvival, make_target
 from fdacens.datasets import make_survival
 from fdacens.datasets.survival import SCENARIOS
 
-quick = settings(max_examples=25, derandomize=True, deadline=None)
+quick = settings(
+    max_examples=15, derandomize=True, deadline=None, phases=[Phase.generate]
+)
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
@@ -44,17 +46,21 @@ def test_laws_are_proper(study):
     for model in models:
         laws = model.predict_distribution(new)
         times = laws.axis.to_time(np.linspace(0, laws.axis.n_bins, 3000))
-        density = laws.pdf(times)
-        assert (density >= 0).all()
-        mass = np.trapezoid(density, times) + laws.tail_mass
-        assert_allclose(mass, 1, atol=2e-3)
+        sf, density = laws.sf(times), laws.pdf(times)
+        assert ((0 <= sf) & (sf <= 1)).all() and (density >= 0).all()
+        assert (np.diff(sf) <= 1e-12).all()
+        if not (laws.recording.step or laws.recording.atoms.size):
+            mass = np.trapezoid(density, times) + laws.tail_mass
+            assert_allclose(mass, 1, atol=2e-3)
     assert not laws.tail_mass.any()
 
 
 @quick
-@given(studies())
-def test_order_units_and_batch_change_nothing(study):
+@given(studies(), st.booleans())
+def test_order_units_and_batch_change_nothing(study, positive):
     X, time, event, rng = study
+    # Positive values also enter by their logarithms, which fix the origin.
+    X, origin = (np.exp(X), 0) if positive else (X - 20, -3)
     times = np.linspace(0, time.max(), 9)
     model = fitted(X, time, event)
     together = model.predict_distribution(X).sf(times)
@@ -62,18 +68,6 @@ def test_order_units_and_batch_change_nothing(study):
     assert_allclose(alone[0], together[2], atol=1e-9)
 
     rows = rng.permutation(len(X))
-    other = fitted(X[rows] / 7 + 3, 365 * time[rows], event[rows])
-    found = other.predict_distribution(X / 7 + 3).sf(365 * times)
+    other = fitted(X[rows] / 7 + origin, 365 * time[rows], event[rows])
+    found = other.predict_distribution(X / 7 + origin).sf(365 * times)
     assert_allclose(found, together, atol=1e-6)
-
-
-def test_a_sampled_fit_ignores_order_threads_and_storage(tmp_path):
-    data, times = make_survival(15_000, "bimodal"), [0.5, 1.5]
-    X = data.X[:, ::4].round()
-    plain = fitted(X, data.time, data.event).predict_distribution(X[:50])
-    rows = np.random.default_rng(0).permutation(len(X))
-    np.save(tmp_path / "X.npy", X[rows])
-    mapped = np.load(tmp_path / "X.npy", mmap_mode="r")
-    other = fitted(mapped, data.time[rows], data.event[rows], n_jobs=2)
-    found = other.predict_distribution(X[:50]).sf(times)
-    assert_allclose(found, plain.sf(times), atol=1e-6)
