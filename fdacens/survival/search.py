@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import softmax
 
 from fdacens.core.checks import Floats
-from fdacens.survival.exposure import Derivatives
+from fdacens.survival.exposure import Counts, Derivatives
 from fdacens.survival.shapes import N_SHAPES
 from fdacens.survival.single_effects import sweep
 from fdacens.survival.surfaces import (
@@ -40,7 +40,7 @@ def _contrasts(problem: Problem, at: Derivatives) -> tuple[Floats, Floats]:
 def promise(u: Floats, residuals: Floats, variances: Floats) -> Floats:
     """Return the promise of each row of `u`, a standardised trial index."""
     weights, root = variances[0] / variances[0].sum(), np.sqrt(1 + u * u)
-    robust, shapes = (variances + residuals**2).T / 2, []
+    robust, shapes = (variances + residuals**2).T / 2, list[Floats]()
     for raw in u, root, u / root:
         shape = raw - (raw @ weights)[:, None]
         for earlier in shapes:
@@ -165,7 +165,10 @@ def search(
     problem: Problem, surfaces: bool = True
 ) -> tuple[list[HazardFit], Floats]:
     """Return the models, the baseline alone first, and their weights."""
-    fits = [fit_proportional(problem, 0)]
+    events, exposure, n_bins = problem.counts
+    totals = Counts(events.sum(0)[None], exposure.sum(0)[None], n_bins)
+    pooled = problem._replace(z=problem.z[:1], counts=totals)
+    fits = [fit_proportional(pooled, 0)]
     if not problem.dictionary.terms:
         return fits, np.ones(1)
     fits.append(best := fit_proportional(problem))

@@ -173,7 +173,8 @@ class _Builder:
             self.dictionary.terms.append(Term(name, *parts, False))
 
 # %% ../../nbs/survival/terms.ipynb #c025cb59
-class _Columns(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _Columns:
     """Some columns of a row; or their logarithms, if there is a floor."""
 
     where: Any
@@ -233,7 +234,7 @@ def _averages(s: Floats) -> dict[str, Floats]:
         "last few values": 0.02,
         "latest level": 0.05,
     }
-    recent |= {"recent level": 0.12, "level of the last third": 0.3}
+    recent |= {"recent level": 0.12, "late level": 0.3}
     weights = {name: np.exp((s - 1) / width) for name, width in recent.items()}
     weights |= {"mean": quadrature_weights(s), "first value": 1.0 * (s == 0)}
     return {name: w / w.sum() for name, w in weights.items()}
@@ -300,7 +301,7 @@ def _linear_terms(
         sizes = np.linalg.norm(loadings, axis=1)
         return [
             (
-                f"the {window} of {name}",
+                f"the {what} of {name}{at}{place}",
                 loading,
                 *(_unit(size, logged) if units else ()),
             )
@@ -308,14 +309,14 @@ def _linear_terms(
                 weights, loadings, sizes, strict=True
             )
             if size > 1e-6 * sizes.max()
+            for what, at, place in [window.partition(" at ")]
         ]
 
     span = np.ptp(grid)
 
     def near(*widths: float, words: str = "value") -> dict[str, Floats]:
         return {
-            f"{words} within {2 * w * span:.2g} "
-            f"of {grid[0] + at * span:.4g}": bump
+            f"{words} at {grid[0] + at * span:.4g} ± {2 * w * span:.2g}": bump
             for w in widths
             for places in [np.linspace(0, 1, min(len(s), round(0.8 / w) + 1))]
             for at, bump in zip(places, _bumps(s, places, w).T, strict=True)
@@ -491,7 +492,7 @@ def _scalar_terms(
 def _indicator_terms(build: _Builder, layout: Layout) -> None:
     for name, columns in layout.indicators.items():
         if name in layout.factors:
-            sets = {name: (columns, np.eye(len(columns)))}
+            sets: dict[str, Any] = {name: (columns, np.eye(len(columns)))}
         else:
             sets = {
                 layout.header.name(j): ([j], np.full((1, 1), 2.0))
