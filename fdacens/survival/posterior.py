@@ -7,7 +7,7 @@ __all__ = []
 
 # %% ../../nbs/survival/posterior.ipynb #6e7891ae
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -42,7 +42,8 @@ def _prior_root(fit: HazardFit, variances: Floats, events: float) -> Floats:
 
 def _by_shape(shapes: Floats, by_time: Floats) -> Floats:
     """Return each subject's products of its shapes and its sums over time."""
-    return (shapes[:, :, None] * by_time[:, None]).reshape(len(shapes), -1)
+    products = shapes[:, :, None] * by_time[:, None]
+    return products.reshape(len(shapes), shapes.shape[1] * by_time.shape[1])
 
 
 def derivatives(
@@ -50,11 +51,12 @@ def derivatives(
     roots: list[Floats],
     z: Floats,
     counts: Counts,
+    some: Any = slice(None),
     stride: int = 1,
 ) -> tuple[float, Floats, Floats]:
     """Return the log likelihood, and its joint score and information.
 
-    The information is estimated from one row in `stride`.
+    The information is estimated from `some` rows, one in `stride`.
     """
     basis, indices = hazard.basis, Indices.of(hazard.directions @ z.T)
     at, gains = counts.at(hazard(indices)), hazard.gains(indices)
@@ -62,10 +64,10 @@ def derivatives(
         np.vecdot(at.residuals, gain) @ z @ root
         for gain, root in zip(gains, roots, strict=True)
     ]
-    shapes, mu = indices.shapes[::stride], at.information[::stride]
-    mu, across, within = mu * (len(z) / len(mu)), [], []
+    shapes, mu = indices.shapes[some], at.information[some]
+    mu, across, within = mu * stride, [], []
     pairs = [
-        (gain[::stride], z[::stride] @ root)
+        (gain[some] if len(gain) == len(z) else gain, z[some] @ root)
         for gain, root in zip(gains, roots, strict=True)
     ]
     for gain, x in pairs:

@@ -15,7 +15,7 @@ import numpy as np
 
 from fdacens.core.blocks import sum_blocks, take_rows
 from fdacens.core.censoring import censoring_survival
-from fdacens.core.checks import Floats, Ints
+from fdacens.core.checks import Bools, Floats, Ints
 from fdacens.core.outcome import Outcome
 from fdacens.core.subsample import NOISE, subsample
 from fdacens.distributions.atoms import (
@@ -45,13 +45,14 @@ from fdacens.survival.transformation import Transformation, fit_transformation
 SAMPLE_SIZES, SAMPLE_CELLS = (5000, 24_000), 2**23
 
 
-def draw_sample(table: Table, outcome: Outcome) -> tuple[Ints, Outcome]:
-    """Return the rows on which to search, and their weighted outcomes."""
+def draw_sample(
+    table: Table, outcome: Outcome, order: Ints
+) -> tuple[Ints, Outcome]:
+    """Return the first rows of `order`, and their weighted outcomes."""
     n, width = table.values.shape
     size = min(
         n, np.clip(n // 16, *SAMPLE_SIZES), max(SAMPLE_CELLS // width, 500)
     )
-    order = subsample(n, n, *table.fingerprints, outcome.time, outcome.event)
     is_event = outcome.event[order]
     events, censored = order[is_event], order[~is_event]
     count = max(-(-size * len(events) // n), min(len(events), size // 4))
@@ -75,13 +76,13 @@ def _of_block(
     model: Posterior,
     dictionary: Dictionary,
     count: Any,
+    stride: int,
     block: Any,
     outcome: Outcome,
+    some: Bools,
 ) -> tuple[float, Floats, Floats]:
-    stride = int(np.clip((len(model.root) / AFFORDABLE) ** 2, 1, 8))
-    return derivatives(
-        model.hazard, model.roots, dictionary(block), count(outcome), stride
-    )
+    z, counts = dictionary(block), count(outcome)
+    return derivatives(model.hazard, model.roots, z, counts, some, stride)
 
 
 def _of_table(
@@ -89,11 +90,18 @@ def _of_table(
     count: Any,
     table: Table,
     outcome: Outcome,
+    order: Ints,
     n_jobs: int | None,
     model: Posterior,
 ) -> Any:
-    each = partial(_of_block, model, dictionary, count)
-    return sum_blocks(each, table.values, outcome, size=BLOCK, n_jobs=n_jobs)
+    most = np.clip(len(order) // SAMPLE_SIZES[0], 1, 8)
+    stride = int(np.clip((len(model.root) / AFFORDABLE) ** 2, 1, most))
+    some = np.zeros(len(order), bool)
+    some[order[::stride]] = True
+    each = partial(_of_block, model, dictionary, count, stride)
+    return sum_blocks(
+        each, table.values, outcome, some, size=BLOCK, n_jobs=n_jobs
+    )
 
 
 def _of_sample(problem: Problem, model: Posterior) -> Any:
@@ -114,7 +122,7 @@ def refit(
     model: Posterior, problem: Problem, measure: Measure, n: int
 ) -> Posterior:
     """Carry a model from the sample to the n rows that `measure` reads."""
-    pull = derivatives(model.hazard, model.roots, *problem[:2], BLOCK)[1]
+    pull = derivatives(model.hazard, model.roots, *problem[:2], slice(0))[1]
     prior, curved = np.diag(model.precision), len(model.roots) > 1
     damping = n / len(problem.z) if curved else 1
     trial, step, best = model, 0 * pull, -np.inf
@@ -309,7 +317,9 @@ def train(
     n_jobs: int | None = None,
 ) -> tuple[Trained, Explanation, Fence]:
     """Fit the default to an encoded table; `linear` asks for the Cox model."""
-    chosen, sample = draw_sample(table, outcome)
+    n, content = len(table), (*table.fingerprints, outcome.time, outcome.event)
+    order = subsample(n, n, *content)
+    chosen, sample = draw_sample(table, outcome, order)
     rows, recording = take_rows(table.values, chosen), find_recording(outcome)
     latent, events = (
         without_atoms(outcome, recording),
@@ -356,7 +366,9 @@ def train(
         )
     measure: Measure = partial(_of_sample, problem)
     if len(rows) < len(table):
-        measure = partial(_of_table, dictionary, count, table, outcome, n_jobs)
+        measure = partial(
+            _of_table, dictionary, count, table, outcome, order, n_jobs
+        )
         heaviest = models[weights[weights > 0].argmax()]
         model = refit(heaviest, problem, measure, len(table))
         trained = replace(trained, average=Average([model], np.ones(1)))
