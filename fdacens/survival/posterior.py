@@ -197,9 +197,8 @@ class Average:
         logs, errors, survival, atoms = [], [], 0, 0
         for model, weight in zip(self.models, self.weights, strict=True):
             rates, gradients = model(z, edges)
-            errors.append(
-                np.sqrt([np.vecdot(g, g) for g in gradients]).T @ joined
-            )
+            variances = np.array([np.vecdot(g, g) for g in gradients]).T
+            errors.append(np.exp(np.log(variances + 1e-12) @ joined / 2))
             logs.append(np.log(rates @ counted + 1e-300))
             smooth = rates[:, :size] @ counted[:size]
             doubt = np.exp(np.minimum(np.sqrt(3) * errors[-1], 30))
