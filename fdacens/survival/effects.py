@@ -244,7 +244,8 @@ def _leading(
         if whole**2 - part**2 < max(4, whole**2 / 4):
             leading = plain
     notes = ""
-    if likeliest is not leading and not likeliest.linear:
+    probable = singly[uses].max() > 0.5
+    if likeliest is not leading and not likeliest.linear and probable:
         notes += f"; acts through {likeliest.name}"
     in_surface = model.chance(alone[None], first=1)[0] > 0.5
     if model.lifetime and in_surface and model.gain > 3:
