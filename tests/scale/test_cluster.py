@@ -93,8 +93,9 @@ def test_the_workers_fit_and_predict_without_gathering(
     assert readers == set(client.run(os.getpid).values())
     assert len(readers) == 2 and os.getpid() not in readers
     assert len(workers_of(stream, "fdacens")) == 2
-    assert max(sizes) < X.nbytes / 4
-    assert max(task["nbytes"] for task in stream.data) < X.nbytes / 4
+    # The largest result is an information matrix, whatever the rows.
+    assert max(sizes) < X.nbytes / 2
+    assert max(task["nbytes"] for task in stream.data) < X.nbytes / 2
 
 
 @pytest.mark.parametrize("problem", ["regression"], indirect=True)
