@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from benchmarks.harness import table
 from benchmarks.scale.runs import MODELS, measure, on_disk
 
-REPEATS = {100_000: 3}
+REPEATS = {100_000: 9, 1_000_000: 3}
 HEADER = ["model", "rows", "fit, s", "speed-up", "predict, s", "speed-up"]
 
 

@@ -14,7 +14,7 @@ import pandas as pd
 from benchmarks.harness import ONE_THREAD, table, timed
 from benchmarks.survey.calls import JOBS, MODELS, study
 
-SIZES = 100, 10_000, 100_000
+SIZES = 100, 10_000, 1_000_000
 FORMS = "plain", "float32", "frame", "wide", "ties", "scalars"
 READING = "summing the table, for scale"
 
